@@ -1,0 +1,20 @@
+"""The 13 emotions. A distribution is a vector in this order, and an arc is one distribution a photo."""
+
+import numpy as np
+
+EMOTIONS = (
+    "joy", "love", "excitement", "amusement", "awe", "pride", "calm",
+    "nostalgia", "surprise", "sadness", "fear", "anger", "neutral",
+)  # fmt: skip
+
+
+def blend(*emotions: str) -> np.ndarray:
+    """The distribution that gives each named emotion an equal share."""
+    shares = np.bincount([EMOTIONS.index(emotion) for emotion in emotions], minlength=len(EMOTIONS))
+    return (shares / len(emotions)).astype(np.float32)
+
+
+def shares(distribution: np.ndarray) -> dict[str, float]:
+    """The emotions that are present in a distribution, strongest first."""
+    rounded = {EMOTIONS[i]: round(float(distribution[i]), 3) for i in np.argsort(-distribution, kind="stable")}
+    return {emotion: share for emotion, share in rounded.items() if share}

@@ -1,0 +1,46 @@
+"""Where the base models come from: a folder, the local Hub cache, or, once, the Hub."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from photale.errors import ModelError
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+@dataclass(frozen=True)
+class BaseModel:
+    repo: str
+    revision: str
+    size: str
+
+    @property
+    def name(self) -> str:
+        return self.repo.split("/")[1]
+
+    def folder(self) -> Path:
+        """The folder that holds this model's files, downloading them only if they are absent."""
+        if root := os.environ.get("PHOTALE_BASE_MODELS"):
+            folder = Path(root).expanduser() / self.name
+            for file in FILES:
+                if not (folder / file).is_file():
+                    raise ModelError(f"PHOTALE_BASE_MODELS is set, but {folder / file} does not exist")
+            return folder
+        return [self._fetch(file) for file in FILES][-1].parent
+
+    def _fetch(self, file: str) -> Path:
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        cached = try_to_load_from_cache(self.repo, file, revision=self.revision)
+        if isinstance(cached, str):
+            return Path(cached)
+        return Path(hf_hub_download(self.repo, file, revision=self.revision))
+
+
+VISION_LANGUAGE = BaseModel(
+    "HuggingFaceTB/SmolVLM-500M-Instruct", "753c1752602b5e739af7a7fa6947a635051897a3", "1 GB"
+)
+TEXT_ENCODER = BaseModel(
+    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "90 MB"
+)

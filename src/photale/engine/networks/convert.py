@@ -1,0 +1,43 @@
+"""From a base model's files to the engine's."""
+
+import json
+import shutil
+from pathlib import Path
+
+import ml_dtypes  # noqa: F401  (teaches NumPy the checkpoint's bfloat16)
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from tqdm import tqdm
+
+from photale.engine.networks.decoder import build_decoder
+from photale.engine.networks.encoder import build_encoder
+from photale.engine.networks.graph import Graph
+from photale.engine.networks.vision import build_vision
+from photale.errors import ModelError
+
+NETWORKS = {"idefics3": {"vision": build_vision, "decoder": build_decoder}, "bert": {"encoder": build_encoder}}
+
+
+def convert(source: Path, target: Path, label: str) -> None:
+    try:
+        config = json.loads((source / "config.json").read_bytes())
+        networks = NETWORKS[config["model_type"]]
+        with (
+            safe_open(source / "model.safetensors", "numpy") as checkpoint,
+            tqdm(desc=label, total=len(checkpoint.keys()), unit=" tensors") as progress,
+        ):
+
+            def weight(name: str) -> np.ndarray:
+                progress.update()
+                return checkpoint.get_tensor(name).astype(np.float32)
+
+            for name, build in networks.items():
+                graph = Graph(weight)
+                build(graph, config)
+                graph.save(target / f"{name}.onnx")
+            if "decoder" in networks:
+                np.save(target / "embeddings.npy", weight("model.text_model.embed_tokens.weight").astype(np.float16))
+            progress.update(progress.total - progress.n)
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise ModelError(f"the model in {source} is damaged ({error}): delete it and download it again") from error
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

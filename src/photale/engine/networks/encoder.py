@@ -1,0 +1,30 @@
+"""The text encoder, a BERT: texts of one length in, each one's mean state out."""
+
+from typing import Any
+
+import numpy as np
+
+from photale.engine.networks.graph import Graph
+
+
+def build_encoder(graph: Graph, config: dict[str, Any]) -> None:
+    def norm(x: str, block: str) -> str:
+        return graph.layer_norm(x, f"{block}.LayerNorm", config["layer_norm_eps"])
+
+    def residual(x: str, inner: str, block: str) -> str:
+        return norm(graph.op("Add", x, graph.linear(inner, f"{block}.dense", adaptable=True)), block)
+
+    tokens = graph.input("tokens", ["texts", "length"], np.int64)
+    positions = graph.input("positions", ["length"], np.int64)
+    table = graph.weight("embeddings.position_embeddings.weight")
+    offsets = graph.op("Gather", table + graph.weight("embeddings.token_type_embeddings.weight")[0], positions)
+    words = graph.op("Gather", graph.weight("embeddings.word_embeddings.weight"), tokens)
+    x = norm(graph.op("Add", words, offsets), "embeddings")
+    for index in range(config["num_hidden_layers"]):
+        layer = f"encoder.layer.{index}"
+        projections = [f"{layer}.attention.self.{name}" for name in ("query", "key", "value")]
+        attended = graph.attention(graph.linear(x, *projections, adaptable=True), config["num_attention_heads"])
+        x = residual(x, attended, f"{layer}.attention.output")
+        inner = graph.op("Gelu", graph.linear(x, f"{layer}.intermediate.dense", adaptable=True))
+        x = residual(x, inner, f"{layer}.output")
+    graph.output(graph.op("ReduceMean", x, np.array([1]), keepdims=0))

@@ -1,0 +1,85 @@
+"""A builder of ONNX graphs over the tensors of a checkpoint."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+BLOCK = 64  # weights that share one int8 scale
+FUSED = "com.microsoft"
+
+Shape = list[int | str]
+
+
+class Graph:
+    def __init__(self, weight: Callable[[str], np.ndarray]) -> None:
+        self.weight = weight
+        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(FUSED, 1)]
+        self._model = helper.make_model(helper.make_graph([], "photale", [], []), opset_imports=opsets, ir_version=10)
+        self._graph = self._model.graph
+
+    def input(self, name: str, shape: Shape, dtype: type = np.float32) -> str:
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._graph.input.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, name: str) -> None:
+        self._graph.output.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
+
+    def op(self, kind: str, *inputs: str | np.ndarray, outputs: list[str] | None = None, **attributes: Any) -> str:
+        """Add a node, whose array inputs become constants. Returns the name of its first output."""
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
+        outputs = outputs or [f"{kind}{len(self._graph.node)}"]
+        self._graph.node.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs[0]
+
+    def constant(self, array: np.ndarray) -> str:
+        name = f"constant{len(self._graph.initializer)}"
+        self._graph.initializer.append(numpy_helper.from_array(array, name))
+        return name
+
+    def split(self, x: str, parts: int) -> list[str]:
+        outputs = [f"{x}.{part}" for part in range(parts)]
+        self.op("Split", x, outputs=outputs, axis=-1, num_outputs=parts)
+        return outputs
+
+    def linear(self, x: str, *projections: str, bias: bool = True, int8: bool = False, adaptable: bool = False) -> str:
+        """Several projections of `x` as one product, their results side by side.
+
+        An adaptable product takes its LoRA factors as inputs, so that all adapters share one copy of it.
+        """
+        weight = np.concatenate([self.weight(f"{name}.weight") for name in projections])
+        n, k = weight.shape
+        y = self._int8_product(x, weight) if int8 else self.op("MatMul", x, weight.T)
+        if bias:
+            y = self.op("Add", y, np.concatenate([self.weight(f"{name}.bias") for name in projections]))
+        if not adaptable:
+            return y
+        site = "+".join(projections)
+        down = self.input(f"{site}.down", [k, f"{site}.rank"])
+        up = self.input(f"{site}.up", [f"{site}.rank", n])
+        return self.op("Add", y, self.op("MatMul", self.op("MatMul", x, down), up))
+
+    def _int8_product(self, x: str, weight: np.ndarray) -> str:
+        n, k = weight.shape
+        blocks = weight.reshape(n, k // BLOCK, BLOCK)
+        scales = np.maximum(np.abs(blocks).max(-1), 1e-12) / 127
+        levels = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
+        # Accuracy level 4 rounds activations to int8 block by block, which their few huge channels survive.
+        return self.op(
+            "MatMulNBits", x, levels, scales, K=k, N=n, bits=8, block_size=BLOCK, accuracy_level=4, domain=FUSED
+        )
+
+    def layer_norm(self, x: str, name: str, epsilon: float) -> str:
+        scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+        return self.op("LayerNormalization", x, scale, shift, epsilon=epsilon)
+
+    def attention(self, packed: str, heads: int) -> str:
+        """Unmasked self-attention over queries, keys and values that lie side by side."""
+        return self.op("MultiHeadAttention", *self.split(packed, 3), num_heads=heads, domain=FUSED)
+
+    def save(self, path: Path) -> None:
+        onnx.save(self._model, path, save_as_external_data=True, location=f"{path.stem}.weights")

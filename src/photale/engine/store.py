@@ -1,0 +1,47 @@
+"""The cache of prepared models. A model's folder appears whole or not at all."""
+
+import logging
+import os
+import shutil
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from photale.engine.hub import BaseModel
+from photale.errors import ModelError
+
+log = logging.getLogger(__name__)
+
+LAYOUT = 1  # raise it whenever `networks` changes what it writes
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PHOTALE_CACHE") or user_cache_path("photale")).expanduser()
+
+
+def prepared(model: BaseModel) -> Path:
+    """The folder of the engine's files for `model`, made on first use."""
+    folder = cache_folder() / f"{model.name}-{model.revision[:12]}-{LAYOUT}"
+    if not folder.exists():
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{folder}.lock"):
+                if not folder.exists():
+                    _prepare(model, folder)
+        except OSError as error:
+            raise ModelError(
+                f"cannot prepare {model.name} in {folder.parent} ({error.strerror}): "
+                "set PHOTALE_CACHE to a folder with 1 GB free"
+            ) from error
+    return folder
+
+
+def _prepare(model: BaseModel, folder: Path) -> None:
+    from photale.engine.networks.convert import convert
+
+    source, draft = model.folder(), Path(f"{folder}.part")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    convert(source, draft, f"Preparing {model.name}")
+    draft.rename(folder)

@@ -1,0 +1,46 @@
+"""The files that hold trained parts: the narrator, the analyser and the emotion generator."""
+
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from photale.errors import ModelError
+from photale.files import replacing
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "weights"
+
+Part = Literal["narrator", "analyser", "generator"]
+Tensors = dict[str, np.ndarray]
+
+
+def part_file(part: Part, folder: Path) -> Path:
+    return folder / f"{part}.safetensors"
+
+
+def save_part(part: Part, folder: Path, tensors: Tensors, recipe: str) -> Path:
+    path = part_file(part, folder)
+    halves = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
+    with replacing(path) as draft:
+        draft.write_bytes(save(halves, {"format": str(FORMAT), "part": part, "recipe": recipe}))
+    return path
+
+
+def load_part(part: Part, folder: Path | None = None) -> Tensors:
+    """Read a part from `folder`, or the shipped one if the folder has none."""
+    path = part_file(part, folder or SHIPPED)
+    if not path.exists():
+        path = part_file(part, SHIPPED)
+    try:
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+            if metadata.get("part") != part:
+                raise ModelError(f"{path} is not a Photale {part}")
+            if metadata.get("format") != str(FORMAT):
+                raise ModelError(f"{path} has format {metadata.get('format')}: upgrade Photale to use it")
+            return {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
+    except (SafetensorError, OSError) as error:
+        raise ModelError(f"cannot read {path}: {error}") from error

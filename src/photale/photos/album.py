@@ -1,0 +1,106 @@
+"""From the paths that a user names to photos in the order of telling."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from natsort import natsorted, ns
+
+from photale.errors import InputError
+from photale.photos.capture import capture_time
+from photale.photos.reading import SUFFIXES, opened
+
+log = logging.getLogger(__name__)
+
+MAX_PHOTOS = 1000
+
+PathLike = str | os.PathLike[str]
+
+# Thumbnails and deleted files that Synology, QNAP and Windows keep beside the photos.
+_SYSTEM_FOLDERS = frozenset({"@eaDir", "#recycle", "@Recycle", "$RECYCLE.BIN", "__MACOSX"})
+
+
+@dataclass
+class Album:
+    photos: list[Path] = field(default_factory=list)
+    named: set[Path] = field(default_factory=set)  # named one by one, so each must be used
+    skipped: list[Path] = field(default_factory=list)
+
+    def skip(self, photo: Path, error: InputError) -> None:
+        """Leave out an unreadable photo of a folder. One that was named stops the story instead."""
+        if photo in self.named:
+            raise error
+        log.warning("%s; left out", error)
+        self.skipped.append(photo)
+
+
+def gather(paths: PathLike | Iterable[PathLike], max_photos: int | None = None) -> Album:
+    if max_photos is not None and max_photos < 1:
+        raise InputError(f"a story needs at least one photo, not {max_photos}")
+    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if not given or "" in given:
+        raise InputError("name at least one photo or folder, and no empty path")
+    album = Album()
+    for path in (Path(os.path.expanduser(path)) for path in given):  # noqa: PTH111 (never raises)
+        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+            album.photos += _in_capture_order(path, album)
+        else:
+            with opened(path):
+                album.photos.append(path)
+                album.named.add(path)
+    if max_photos is not None and len(album.photos) > max_photos:
+        _thin(album, max_photos)
+    if len(album.photos) > MAX_PHOTOS:
+        raise InputError(
+            f"{len(album.photos)} photos are past the limit of {MAX_PHOTOS} a story: use --max-photos on a folder"
+        )
+    return album
+
+
+def photo_files(folder: Path) -> Iterator[Path]:
+    """The photos in a folder and its subfolders, passing over everything else."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}")
+
+    for parent, folders, files in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _SYSTEM_FOLDERS]
+        for name in files:
+            if not name.startswith(".") and Path(name).suffix.lower() in SUFFIXES:
+                yield Path(parent, name)
+
+
+def _in_capture_order(folder: Path, album: Album) -> list[Path]:
+    """Dated photos by time, then the others by name."""
+    times: dict[Path, datetime] = {}
+    undated = []
+    for path in natsorted(photo_files(folder), alg=ns.PATH | ns.IGNORECASE):
+        try:
+            with opened(path) as photo:
+                time = capture_time(photo)
+        except InputError as error:
+            album.skip(path, error)
+            continue
+        if time:
+            times[path] = time
+        else:
+            undated.append(path)
+    if not times and not undated:
+        raise InputError(f"there are no readable photos in {folder}")
+    if not all(time.tzinfo for time in times.values()):  # then only the clocks' faces can be compared
+        times = {path: time.replace(tzinfo=None) for path, time in times.items()}
+    return sorted(times, key=times.__getitem__) + undated
+
+
+def _thin(album: Album, count: int) -> None:
+    """Keep every named photo, and folder photos spread evenly from the first to the last."""
+    spare = [index for index, photo in enumerate(album.photos) if photo not in album.named]
+    wanted = count - (len(album.photos) - len(spare))
+    if wanted < 0:
+        raise InputError(f"photos named one by one are all used, and there are more than the maximum of {count}")
+    kept = {spare[round(k * (len(spare) - 1) / max(wanted - 1, 1))] for k in range(wanted)}
+    log.info("Using %d of %d photos; %d left out", count, len(album.photos), len(album.photos) - count)
+    album.photos = [photo for index, photo in enumerate(album.photos) if photo in album.named or index in kept]

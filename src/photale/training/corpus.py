@@ -1,0 +1,83 @@
+"""The story corpus, joined with the VIST captions that most of its stories were written for."""
+
+import re
+import zlib
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from photale.emotion.emotions import EMOTIONS
+from photale.errors import InputError
+from photale.training.records import read_json, read_records
+
+
+class CorpusStory(BaseModel):
+    album: str
+    photo_ids: list[str] = []
+    caption_index: list[int] = []
+    captions: list[str] = []
+    about: str | None = None
+    voice: Literal["i", "we", "they"]
+    emotions: list[str]
+    arc: Literal["natural", "assigned"]
+    sentences: list[str] = Field(min_length=1)
+    manner: Literal["plain", "vivid"]
+
+    @field_validator("emotions")
+    @classmethod
+    def known(cls, emotions: list[str]) -> list[str]:
+        if unknown := set(emotions) - set(EMOTIONS):
+            raise ValueError(f"unknown emotion {min(unknown)!r}")
+        return emotions
+
+    @model_validator(mode="after")
+    def aligned(self) -> Self:
+        photos = [self.captions] if self.captions else [self.photo_ids, self.caption_index]
+        if any(len(column) != len(self.sentences) for column in (*photos, self.emotions)):
+            raise ValueError("a story needs one caption and one emotion for each sentence")
+        return self
+
+
+class _VistStory(BaseModel):
+    photo_ids: list[str]
+    captions: list[list[str]]
+
+
+def read_corpus(path: Path, data: Path) -> list[CorpusStory]:
+    stories = read_records(path, CorpusStory)
+    uncaptioned = [story for story in stories if not story.captions]
+    captions = _vist_captions(data / "vist") if uncaptioned else {}
+    for story in uncaptioned:
+        for photo, index in zip(story.photo_ids, story.caption_index, strict=True):
+            if index >= len(captions.get(photo, ())):
+                raise InputError(f"{data / 'vist'} lacks caption {index} of photo {photo}")
+            story.captions.append(_untokenised(captions[photo][index]))
+    return stories
+
+
+def split(stories: list[CorpusStory], held_out: float) -> tuple[list[CorpusStory], list[CorpusStory]]:
+    """Split by album, since an album has several stories. A smaller share is a subset of a larger one."""
+    sides: tuple[list[CorpusStory], list[CorpusStory]] = [], []
+    for story in stories:
+        sides[zlib.crc32(story.album.encode()) / 2**32 < held_out].append(story)
+    if not all(sides):
+        raise InputError(f"{len(stories)} stories are too few to hold {held_out:.0%} of their albums out")
+    return sides
+
+
+def _vist_captions(folder: Path) -> dict[str, list[str]]:
+    official = folder / "val.description-in-isolation.json"
+    if not official.exists():
+        stories = read_records(folder / "val.jsonl", _VistStory)
+        return {p: c for story in stories for p, c in zip(story.photo_ids, story.captions, strict=True)}
+    captions: dict[str, Any] = defaultdict(dict)  # a dict as an ordered set
+    for (annotation,) in read_json(official)["annotations"]:
+        captions[annotation["photo_flickr_id"]][annotation["text"]] = None
+    return {photo: list(texts) for photo, texts in captions.items()}
+
+
+def _untokenised(caption: str) -> str:
+    text = re.sub(r" (?=[.,!?;:]|'s\b|n't\b|'re\b)", "", caption.split("|")[0]).strip()  # a few are given twice
+    return text[:1].upper() + text[1:]
