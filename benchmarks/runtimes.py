@@ -1,7 +1,7 @@
 """ONNX Runtime against OpenVINO on the engine's matrix products, with synthetic weights.
 
-    pip install --no-deps openvino   # without its telemetry package
-    python benchmarks/runtimes.py
+pip install --no-deps openvino   # without its telemetry package
+python benchmarks/runtimes.py
 """
 
 import statistics

@@ -19,8 +19,8 @@ Emotions = str | Mapping[str, float] | Sequence[str | Mapping[str, float] | None
 Wish = np.ndarray | None  # a distribution, or None where the generator chooses
 
 _DECORATION = re.compile("[\ufe0e\ufe0f\ufeff\u200b\U0001f3fb-\U0001f3ff\\[\\]\"'“”‘’.!]|\u200d.")
-_SEPARATOR = re.compile(r"[,;、|→>]|-+>|=>|\bthen\b|\bto\b")
-_WORD = re.compile(r":-?[()d]|<3|\w[\w-]*|\S")
+_SEPARATOR = re.compile(r"[,;、|→>]|-+>|=>|\bthen\b|\bto\b|(?<=\w)-(?=\w)")
+_WORD = re.compile(r":-?[()d]|<3|\w+|\S")
 
 
 def read_wishes(emotions: Emotions) -> list[Wish]:
@@ -66,7 +66,7 @@ def _typed(text: str) -> list[Wish]:
             joined = False
         else:
             blends.append([word])
-    if joined or re.search(r",\s*\+|\+\s*,", text):
+    if re.search(r"(^|,)\s*\+|\+\s*(,|$)", text):
         raise InputError("a + needs an emotion on each side, as in joy+sadness")
     return [None if words == [AUTO] else np.mean([_named(w) for w in words], axis=0) for words in blends] or [None]
 

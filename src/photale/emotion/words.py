@@ -10,7 +10,8 @@ _NAMES = {
         adventure anticipation hopeful hope ecstatic elated 🤩 🥳 🎉 🎊 🙌 🔥""",
     "amusement": """amused amusing funny humor humour humorous silly playful laugh laughing laughter hilarious comic
         goofy lol haha 😂 🤣 😆 😅 😜 😝 😛 🤪 😹 🤭 😉 :d""",
-    "awe": "awed awesome awestruck amazed amazing amazement wonder impressed admiration inspired majestic epic wow 🤯 ✨ 🌟",
+    "awe": """awed awesome awestruck amazed amazing amazement wonder impressed admiration inspired majestic epic
+        wow 🤯 ✨ 🌟""",
     "pride": "proud proudly triumph triumphant accomplished confident 💪 🏆 🥇 😎 👏",
     "calm": """calmness peace peaceful relaxed relaxing serene serenity tranquil quiet content contentment cozy cosy
         chill gentle relief relieved 😌 🧘 🕊 😴""",

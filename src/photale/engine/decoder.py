@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 
 from photale.engine.runtime import adapter_inputs, open_session
 from photale.engine.sampling import softmax
+from photale.engine.store import loading
 from photale.parts import Tensors
 
 # Given a row's tokens so far and the next token's logits, which it may overwrite, picks that token.
@@ -25,9 +26,10 @@ class Continuation:
 
 class Decoder:
     def __init__(self, folder: Path) -> None:
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.session = open_session(folder / "decoder.onnx")
-        self._table = np.load(folder / "embeddings.npy", mmap_mode="r")
+        with loading(folder):
+            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._table = np.load(folder / "embeddings.npy", mmap_mode="r")
         self.vocabulary_size = len(self._table)
 
     @cached_property

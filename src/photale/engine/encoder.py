@@ -8,6 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from photale.engine.runtime import adapter_inputs, open_session
+from photale.engine.store import loading
 from photale.parts import Tensors
 
 MAX_TOKENS = 128
@@ -23,7 +24,8 @@ def encoder_tokenizer(folder: Path) -> Tokenizer:
 
 class TextEncoder:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = encoder_tokenizer(folder)
+        with loading(folder):
+            self._tokenizer = encoder_tokenizer(folder)
         self._session = open_session(folder / "encoder.onnx")
 
     def encode(self, texts: Sequence[str], adapter: Tensors | None = None) -> np.ndarray:

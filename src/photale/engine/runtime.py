@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from photale.engine.store import loading
 from photale.errors import ModelError
 from photale.parts import Tensors
 
@@ -15,21 +16,17 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
-Session = onnxruntime.InferenceSession
 
-
-def open_session(path: Path) -> Session:
+def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     # Sessions take turns on the same cores, so an idle one must not spin.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    try:
-        return Session(path, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # its exception classes have no closer base
-        raise ModelError(f"cannot load {path}: delete {path.parent} and it will be prepared again") from error
+    with loading(path.parent):
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
-def adapter_inputs(session: Session, adapter: Tensors) -> Tensors:
+def adapter_inputs(session: onnxruntime.InferenceSession, adapter: Tensors) -> Tensors:
     """An adapter's factors as the session's inputs. A product that it leaves alone gets rank 0."""
     shapes = {port.name: port.shape for port in session.get_inputs()}
     inputs = {}
@@ -46,6 +43,4 @@ def adapter_inputs(session: Session, adapter: Tensors) -> Tensors:
 
 
 def _block_diagonal(blocks: list[np.ndarray]) -> np.ndarray:
-    return np.block(
-        [[a if a is b else np.zeros((len(a), b.shape[1]), np.float32) for b in blocks] for a in blocks]
-    )
+    return np.block([[a if a is b else np.zeros((len(a), b.shape[1]), np.float32) for b in blocks] for a in blocks])

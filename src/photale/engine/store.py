@@ -3,6 +3,8 @@
 import logging
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -35,6 +37,15 @@ def prepared(model: BaseModel) -> Path:
                 "set PHOTALE_CACHE to a folder with 1 GB free"
             ) from error
     return folder
+
+
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Turn any failure to load a prepared file into advice."""
+    try:
+        yield
+    except Exception as error:  # the runtime's and the tokenizer's errors have no closer base
+        raise ModelError(f"cannot load the model in {folder}: delete that folder to have it prepared again") from error
 
 
 def _prepare(model: BaseModel, folder: Path) -> None:

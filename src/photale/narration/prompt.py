@@ -57,24 +57,31 @@ class PromptWriter:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
         self.emotion_tokens = [self._encode(f" {emotion}")[0] for emotion in EMOTIONS]
+        self._start = tokenizer.encode("<|im_start|>", add_special_tokens=False).ids
         (self.end,) = self._encode("\n")
 
     def header(self, brief: Brief) -> list[int]:
         about = f"About: {brief.about}\n" if brief.about else ""
         words = " ".join(topic(brief.captions))
-        start = self._tokenizer.token_to_id("<|im_start|>")
-        return [start, *self._encode(f"Album: {words}\n{about}Voice: {brief.voice}\n")]
+        return [*self._start, *self._encode(f"Album: {words}\n{about}Voice: {brief.voice}\n")]
 
     def cue(self, brief: Brief, index: int) -> list[int]:
         """What comes before one photo's sentence."""
         first, last = index == 0, index == len(brief.captions) - 1
         place = "Only" if first and last else "First" if first else "Last" if last else "Next"
         caption = brief.captions[index].rstrip(". ")
-        return [*self._encode(f"{place}: {caption[:1].lower()}{caption[1:]} |"), EMOTION_SLOT, *self._encode(":")]
+        return [
+            *self._encode(f"{place}: {caption[:1].lower()}{caption[1:]} |"),
+            EMOTION_SLOT,
+            *self._encode(":"),
+        ]
 
     def sentence(self, text: str) -> list[int]:
-        return [*self._encode(f" {text}"), self.end]
+        return [*self.spell(text), self.end]
+
+    def spell(self, text: str) -> list[int]:
+        return self._encode(f" {text}")
 
     def _encode(self, text: str) -> list[int]:
-        self._tokenizer.encode_special_tokens = True  # a user's "<image>" is text
-        return self._tokenizer.encode(text, add_special_tokens=False).ids
+        # Without its bracket, a user's "<image>" cannot become a special token.
+        return self._tokenizer.encode(text.replace("<", "("), add_special_tokens=False).ids

@@ -1,6 +1,6 @@
 """Training the analyser: an adapter on the text encoder, and a linear head."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -16,25 +16,25 @@ from photale.training.corpus import CorpusStory
 from photale.training.goemotions import read_goemotions
 from photale.training.loop import DEVICE, Objective, trainable
 from photale.training.lora import adapter_tensors, add_adapter, as_arrays
-from photale.training.recipe import Recipe
+from photale.training.materials import Materials
 
 Example = tuple[list[int], np.ndarray]  # tokens, distribution
 
 
 class AnalyserTask:
-    def __init__(self, recipe: Recipe, stories: list[CorpusStory], held_out: list[CorpusStory], data: Path):
+    def __init__(self, materials: Materials) -> None:
         folder = TEXT_ENCODER.folder()
         self._tokenizer = encoder_tokenizer(folder)
         self._encoder = BertModel.from_pretrained(
             folder, add_pooling_layer=False, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
         )
-        add_adapter(self._encoder, "encoder.layer", recipe)
+        add_adapter(self._encoder, "encoder.layer", materials.recipe)
         self._head = torch.nn.Linear(self._encoder.config.hidden_size, len(EMOTIONS))
         self.model: torch.nn.Module = torch.nn.ModuleList([self._encoder, self._head])
-        self.examples = self._examples(stories, read_goemotions(data, "train"))
+        self.examples: Sequence[Example] = self._examples(materials.stories, read_goemotions(materials.data, "train"))
         self._held_out = {
-            "story_accuracy": self._examples(held_out, []),
-            "goemotions_dev_accuracy": self._examples([], read_goemotions(data, "dev")),
+            "story_accuracy": self._examples(materials.held_out, []),
+            "goemotions_dev_accuracy": self._examples([], read_goemotions(materials.data, "dev")),
         }
         self.objectives = [Objective("loss", list(trainable(self.model).values()), self._loss)]
 
@@ -49,9 +49,7 @@ class AnalyserTask:
 
     def _examples(self, stories: list[CorpusStory], comments: list[tuple[str, list[str]]]) -> list[Example]:
         told = [(s, [e]) for story in stories for s, e in zip(story.sentences, story.emotions, strict=True)]
-        return [
-            (self._tokenizer.encode(text).ids, blend(*emotions)) for text, emotions in told + comments if emotions
-        ]
+        return [(self._tokenizer.encode(text).ids, blend(*emotions)) for text, emotions in told + comments if emotions]
 
     def _logits(self, batch: list[Example]) -> torch.Tensor:
         tokens = pad_sequence([torch.tensor(ids) for ids, _ in batch], True, -1).to(DEVICE)

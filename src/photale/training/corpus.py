@@ -6,9 +6,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from photale.emotion.emotions import EMOTIONS
+from photale.emotion.emotions import EMOTIONS, blend
 from photale.errors import InputError
 from photale.training.records import read_json, read_records
 
@@ -19,11 +20,11 @@ class CorpusStory(BaseModel):
     caption_index: list[int] = []
     captions: list[str] = []
     about: str | None = None
-    voice: Literal["i", "we", "they"]
-    emotions: list[str]
-    arc: Literal["natural", "assigned"]
-    sentences: list[str] = Field(min_length=1)
-    manner: Literal["plain", "vivid"]
+    voice: Literal["i", "we", "they"] = "we"
+    emotions: list[str] = Field(min_length=1)
+    arc: Literal["natural", "assigned"] = "natural"
+    sentences: list[str] = []  # none in an album that only teaches an arc
+    manner: Literal["plain", "vivid"] = "plain"
 
     @field_validator("emotions")
     @classmethod
@@ -35,9 +36,13 @@ class CorpusStory(BaseModel):
     @model_validator(mode="after")
     def aligned(self) -> Self:
         photos = [self.captions] if self.captions else [self.photo_ids, self.caption_index]
-        if any(len(column) != len(self.sentences) for column in (*photos, self.emotions)):
-            raise ValueError("a story needs one caption and one emotion for each sentence")
+        if any(len(column) != len(self.emotions) for column in (*photos, self.sentences or self.emotions)):
+            raise ValueError("captions, emotions and sentences differ in number")
         return self
+
+    def labels(self) -> np.ndarray:
+        """The labelled arc: [photos, 13]."""
+        return np.stack([blend(emotion) for emotion in self.emotions])
 
 
 class _VistStory(BaseModel):
@@ -45,8 +50,8 @@ class _VistStory(BaseModel):
     captions: list[list[str]]
 
 
-def read_corpus(path: Path, data: Path) -> list[CorpusStory]:
-    stories = read_records(path, CorpusStory)
+def read_corpus(paths: list[Path], data: Path) -> list[CorpusStory]:
+    stories = [story for path in paths for story in read_records(path, CorpusStory)]
     uncaptioned = [story for story in stories if not story.captions]
     captions = _vist_captions(data / "vist") if uncaptioned else {}
     for story in uncaptioned:

@@ -4,6 +4,7 @@ import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 
+from photale.errors import InputError
 from photale.parts import Tensors
 from photale.training.recipe import Recipe
 
@@ -17,6 +18,8 @@ def add_adapter(model: torch.nn.Module, layers: str, recipe: Recipe) -> None:
         and name.startswith(f"{layers}.")
         and int(name.removeprefix(f"{layers}.").split(".")[0]) >= recipe.first_layer
     ]
+    if not targets:
+        raise InputError(f"first_layer is too high: the model has no layer {recipe.first_layer}")
     inject_adapter_in_model(LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=targets), model)
 
 

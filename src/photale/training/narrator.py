@@ -1,8 +1,8 @@
 """Training the narrator: an adapter on the language model, by maximum likelihood on the sentences."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -12,7 +12,6 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import Idefics3ForConditionalGeneration
 
 from photale.emotion.analyser import EncoderAnalyser
-from photale.emotion.emotions import blend
 from photale.engine.encoder import TextEncoder
 from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
 from photale.engine.store import prepared
@@ -21,7 +20,7 @@ from photale.parts import Tensors, load_part
 from photale.training.corpus import CorpusStory
 from photale.training.loop import DEVICE, Objective, trainable
 from photale.training.lora import adapter_tensors, add_adapter
-from photale.training.recipe import Recipe
+from photale.training.materials import Materials
 
 UNSCORED = -100
 
@@ -34,14 +33,14 @@ class Example:
 
 
 class NarratorTask:
-    def __init__(self, recipe: Recipe, stories: list[CorpusStory], held_out: list[CorpusStory], data: Path):
+    def __init__(self, materials: Materials) -> None:
         folder = VISION_LANGUAGE.folder()
         self._prompt = PromptWriter(Tokenizer.from_file(str(folder / "tokenizer.json")))
-        self.examples = list(map(self._example, stories, _read_arcs(stories, random.Random(recipe.seed))))
-        self._held_out = [self._example(story, _labelled_arc(story)) for story in held_out]
+        self.examples: Sequence[Example] = list(map(self._example, materials.stories, _read_arcs(materials)))
+        self._held_out = [self._example(story, story.labels()) for story in materials.held_out]
         self.model = Idefics3ForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
         del self.model.model.vision_model, self.model.model.connector
-        add_adapter(self.model, "model.text_model.layers", recipe)
+        add_adapter(self.model, "model.text_model.layers", materials.recipe)
         self.objectives = [Objective("loss", list(trainable(self.model).values()), self._loss)]
 
     def length(self, example: Example) -> int:
@@ -81,17 +80,14 @@ class NarratorTask:
         return self._token_losses(batch).mean()
 
 
-def _labelled_arc(story: CorpusStory) -> np.ndarray:
-    return np.stack([blend(emotion) for emotion in story.emotions])
-
-
-def _read_arcs(stories: list[CorpusStory], rng: random.Random) -> list[np.ndarray]:
+def _read_arcs(materials: Materials) -> list[np.ndarray]:
     """Each story's labels, in every other story mixed evenly with the analyser's reading of its sentences.
 
     The labels teach control; the readings are what teaches blends.
     """
-    analyser = EncoderAnalyser(TextEncoder(prepared(TEXT_ENCODER)), load_part("analyser"))
-    arcs = [_labelled_arc(story) for story in stories]
+    analyser = EncoderAnalyser(TextEncoder(prepared(TEXT_ENCODER)), load_part("analyser", materials.trained))
+    stories, rng = materials.stories, random.Random(materials.recipe.seed)
+    arcs = [story.labels() for story in stories]
     mixed = rng.sample(range(len(stories)), (len(stories) + 1) // 2)
     readings = iter(analyser.read([sentence for index in mixed for sentence in stories[index].sentences]))
     for index in mixed:

@@ -16,6 +16,7 @@ class Recipe(BaseModel):
 
     part: Part
     stories: str
+    arcs: str | None = None
     manners: list[Literal["plain", "vivid"]] = ["plain"]
     seed: NonNegativeInt = 0
     epochs: PositiveFloat

@@ -15,7 +15,10 @@ from photale.engine.networks.graph import Graph
 from photale.engine.networks.vision import build_vision
 from photale.errors import ModelError
 
-NETWORKS = {"idefics3": {"vision": build_vision, "decoder": build_decoder}, "bert": {"encoder": build_encoder}}
+NETWORKS = {
+    "idefics3": {"vision": build_vision, "decoder": build_decoder},
+    "bert": {"encoder": build_encoder},
+}
 
 
 def convert(source: Path, target: Path, label: str) -> None:
@@ -36,8 +39,11 @@ def convert(source: Path, target: Path, label: str) -> None:
                 build(graph, config)
                 graph.save(target / f"{name}.onnx")
             if "decoder" in networks:
-                np.save(target / "embeddings.npy", weight("model.text_model.embed_tokens.weight").astype(np.float16))
-            progress.update(progress.total - progress.n)
+                np.save(
+                    target / "embeddings.npy",
+                    weight("model.text_model.embed_tokens.weight").astype(np.float16),
+                )
+            progress.total = progress.n  # a checkpoint may hold tensors that no network uses
     except (SafetensorError, KeyError, ValueError) as error:
         raise ModelError(f"the model in {source} is damaged ({error}): delete it and download it again") from error
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

@@ -9,7 +9,11 @@ from photale.engine.networks.graph import FUSED, Graph
 
 def build_decoder(graph: Graph, config: dict[str, Any]) -> None:
     text = config["text_config"]
-    heads, shared_heads, head_size = text["num_attention_heads"], text["num_key_value_heads"], text["head_dim"]
+    heads, shared_heads, head_size = (
+        text["num_attention_heads"],
+        text["num_key_value_heads"],
+        text["head_dim"],
+    )
 
     def norm(x: str, name: str) -> str:
         scale = graph.weight(f"{name}.weight")

@@ -70,7 +70,16 @@ class Graph:
         levels = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
         # Accuracy level 4 rounds activations to int8 block by block, which their few huge channels survive.
         return self.op(
-            "MatMulNBits", x, levels, scales, K=k, N=n, bits=8, block_size=BLOCK, accuracy_level=4, domain=FUSED
+            "MatMulNBits",
+            x,
+            levels,
+            scales,
+            K=k,
+            N=n,
+            bits=8,
+            block_size=BLOCK,
+            accuracy_level=4,
+            domain=FUSED,
         )
 
     def layer_norm(self, x: str, name: str, epsilon: float) -> str:

@@ -1,0 +1,3 @@
+from photale.cli import main
+
+main()

@@ -1,0 +1,52 @@
+"""The default parts, each loaded when it is first needed."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import get_args
+
+from photale.captioning.captioner import Captioner, VisionLanguageCaptioner
+from photale.emotion.analyser import Analyser, EncoderAnalyser
+from photale.emotion.generator import EmotionGenerator
+from photale.engine.decoder import Decoder
+from photale.engine.encoder import TextEncoder
+from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
+from photale.engine.store import prepared
+from photale.engine.vision import VisionTower
+from photale.errors import ModelError
+from photale.narration.narrator import AdapterNarrator, Narrator
+from photale.narration.ranker import Ranker
+from photale.parts import Part, load_part, part_file
+
+
+class Models:
+    """`folder` is one that `photale train` wrote. Any part that it lacks is the shipped one."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        if folder and not any(part_file(part, folder).is_file() for part in get_args(Part)):
+            raise ModelError(f"{folder} is not a folder with a trained narrator, analyser or generator")
+        self._folder = folder
+
+    @cached_property
+    def captioner(self) -> Captioner:
+        return VisionLanguageCaptioner(VisionTower(prepared(VISION_LANGUAGE)), self._decoder)
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        return EncoderAnalyser(self.encoder, load_part("analyser", self._folder))
+
+    @cached_property
+    def generator(self) -> EmotionGenerator:
+        return EmotionGenerator(self.encoder, load_part("generator", self._folder))
+
+    @cached_property
+    def narrator(self) -> Narrator:
+        adapter = load_part("narrator", self._folder)
+        return AdapterNarrator(self._decoder, adapter, Ranker(self.encoder, self.analyser))
+
+    @cached_property
+    def encoder(self) -> TextEncoder:
+        return TextEncoder(prepared(TEXT_ENCODER))
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return Decoder(prepared(VISION_LANGUAGE))

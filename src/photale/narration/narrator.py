@@ -1,0 +1,86 @@
+"""The narrator writes one sentence a photo: it samples candidates, drops the faulty ones and keeps the best."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+
+from photale.engine.decoder import Context, Decoder
+from photale.errors import ModelError
+from photale.narration.about import mentions, names_in
+from photale.narration.clutter import declutter
+from photale.narration.lexicon import Lexicon
+from photale.narration.prompt import EMOTION_SLOT, Brief, PromptWriter
+from photale.narration.ranker import Candidate, Ranker
+from photale.narration.rules import Rules
+from photale.narration.steering import Steering
+from photale.parts import Tensors
+
+CANDIDATES = 4
+MAX_TOKENS = 40
+TEMPERATURES = (0.7, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4)  # one for each attempt at a sentence
+NAME_ATTEMPTS = 3
+MEMORY = 4  # the narrator sees between this many earlier scenes and twice as many
+
+
+class Narrator(Protocol):
+    def narrate(self, brief: Brief, rng: np.random.Generator) -> Iterator[str]:
+        """One sentence for each caption, each as soon as it is written."""
+
+
+class AdapterNarrator:
+    def __init__(self, decoder: Decoder, adapter: Tensors, ranker: Ranker) -> None:
+        self._decoder, self._adapter, self._ranker = decoder, adapter, ranker
+        self._prompt = PromptWriter(decoder.tokenizer)
+        self._lexicon = Lexicon(decoder.pieces)
+
+    def narrate(self, brief: Brief, rng: np.random.Generator) -> Iterator[str]:
+        brief = replace(brief, captions=[declutter(caption) for caption in brief.captions])
+        context = Context(self._decoder, self._adapter, CANDIDATES)
+        names = names_in(brief.about or "", self._lexicon)
+        rules = Rules(brief, self._lexicon)
+        steering = Steering(rules, self._lexicon, self._prompt.spell, names)
+        header = self._prompt.header(brief)
+        told: list[str] = []
+        for index in range(len(brief.captions)):
+            # The window moves in strides, so that most prompts only add to the one before.
+            start = max(0, index // MEMORY - 1) * MEMORY
+            prompt = self._embedded(header, brief, told, start)
+            recent = [self._prompt.spell(sentence) for sentence in told[start:]]
+            due = _names_due(len(names), len(brief.captions) - index)
+            candidates: list[Candidate] = []
+            for attempt, temperature in enumerate(TEMPERATURES):
+                urge = 1.0 + (2.0 * min(attempt + 1, NAME_ATTEMPTS) if due else 0.0)
+                choose = steering.chooser(recent, names, urge, temperature, rng)
+                for row in context.generate(prompt, choose, {self._prompt.end}, MAX_TOKENS):
+                    text = self._decoder.tokenizer.decode(row.tokens).strip()
+                    if row.ended and not rules.fault(text, told):
+                        candidates.append(Candidate(text, row.log_probability / (len(row.tokens) + 1)))
+                naming = [c for c in candidates if sum(mentions(c.text, name) for name in names) >= due]
+                if naming or (candidates and attempt + 1 >= NAME_ATTEMPTS):
+                    break
+            else:
+                raise ModelError(f"the narrator found no sound sentence for photo {index + 1}: try another seed")
+            told.append(self._ranker.best(naming or candidates, brief, told, names))
+            names = [name for name in names if not mentions(told[-1], name)]
+            yield told[-1]
+
+    def _embedded(self, header: list[int], brief: Brief, told: Sequence[str], start: int) -> np.ndarray:
+        tokens = list(header)
+        for index in range(start, len(told)):
+            tokens += self._prompt.cue(brief, index) + self._prompt.sentence(told[index])
+        tokens += self._prompt.cue(brief, len(told))
+        embeddings = self._decoder.embed(tokens)
+        emotions = self._decoder.embed(self._prompt.emotion_tokens)
+        slots = np.flatnonzero(np.equal(tokens, EMOTION_SLOT))
+        for slot, distribution in zip(slots, brief.arc[start:], strict=False):
+            embeddings[slot] = distribution @ emotions
+        return embeddings
+
+
+def _names_due(names: int, scenes_left: int) -> int:
+    """How many names this sentence must bring in, if all are to fit with one scene to spare."""
+    if scenes_left == 1:
+        return names
+    return int(names >= scenes_left - 1 and names > 0)

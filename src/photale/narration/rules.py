@@ -1,0 +1,105 @@
+"""What no sentence may do. A candidate that breaks a rule is never told."""
+
+import re
+from collections.abc import Sequence
+
+from photale.narration.lexicon import WORD, Lexicon
+from photale.narration.prompt import Brief
+from photale.narration.voice import FORBIDDEN
+
+MIN_WORDS = 5
+
+# Words of one line name one relation, so any of them in the note allows them all.
+_RELATIONS = [
+    {form for word in line.split() for form in (word, f"{word}s")}
+    for line in """mother mom mum mommy mummy mama mam
+    father dad daddy papa
+    parent
+    grandmother grandma granny gran nana nan nonna abuela oma
+    grandfather grandpa grandad granddad nonno abuelo opa
+    grandparent
+    grandson
+    granddaughter
+    grandchild grandchildren grandkid
+    son
+    daughter
+    brother
+    sister
+    sibling
+    twin
+    husband hubby
+    wife wives
+    spouse partner
+    boyfriend
+    girlfriend
+    fiance fiancé fiancee fiancée
+    aunt auntie aunty
+    uncle
+    cousin
+    niece
+    nephew
+    relative
+    godmother
+    godfather
+    stepmother
+    stepfather""".splitlines()
+]
+_NEEDS_A_SOURCE = [{"family", "families"}]  # may come from a caption too
+_NOT_NAMES = frozenset("christmas halloween easter santa ferris tv dj t".split())
+_OWN_CHILD = re.compile(r"\b(my|our) (little |baby |young )?(kids?|child|children|baby|boys?|girls?|little ones?)\b")
+_CHILD = re.compile(r"\b(kids?|child|children|baby|boys?|girls?|sons?|daughters?|little ones?)\b")
+_ABOUT_THE_PICTURE = re.compile(r"\b(in|this) ((this|the) )?(image|photo|picture|photograph)\b|\bimage\b|\bcaption")
+_OUTING = r"(the|our|my|their|his|her) (day|night|evening|trip|visit|walk|tour|outing)"
+_OPENS = re.compile(rf"\b({_OUTING} (began|started)|(began|started) {_OUTING})\b")
+_CLOSES = re.compile(rf"\b(^{_OUTING} ended|(ended|finished|closed) {_OUTING})\b")
+_WHOLE = re.compile(r"[^.!?\n]*\w[.!]")
+_ABBREVIATION = re.compile(r"\b(Mrs?|Ms|Dr|St|Mt|Jr|[A-Z])\.(?=.)")
+_UNFINISHED = re.compile(r"\b(a|an|the|and|but|or|my|our|their)[.!]$")
+
+
+class Rules:
+    def __init__(self, brief: Brief, lexicon: Lexicon) -> None:
+        self._voice, self._lexicon = brief.voice, lexicon
+        self._scenes = len(brief.captions)
+        self._about = (brief.about or "").lower()
+        self._typed = set(WORD.findall(brief.about or ""))
+        given = {word.lower() for word in self._typed}
+        seen = set(WORD.findall(" ".join(brief.captions).lower()))
+        ungiven = [words for words in _RELATIONS if not words & given]
+        ungiven += [words for words in _NEEDS_A_SOURCE if not words & (given | seen)]
+        self._invented = {word for words in ungiven for word in words}
+        self._sourced = given | (seen & _NOT_NAMES) | {"i", "ferris"}
+        self.banned_words = self._invented | FORBIDDEN[brief.voice] | {"image"}
+        self.capitalised_words = self._typed | {
+            form for word in self._sourced for form in (word.capitalize(), word.upper())
+        }
+
+    def fault(self, sentence: str, told: Sequence[str]) -> str | None:
+        """The first rule that the sentence breaks, if any."""
+        lower, words = sentence.lower(), WORD.findall(sentence)
+        if len(words) < MIN_WORDS or not self._whole(sentence):
+            return "not one whole sentence"
+        if FORBIDDEN[self._voice] & set(WORD.findall(lower)):
+            return "another voice"
+        if any(self._invented_name(word, first=index == 0) for index, word in enumerate(words)):
+            return "an invented name"
+        if self._invented & set(WORD.findall(lower)) or (_OWN_CHILD.search(lower) and not _CHILD.search(self._about)):
+            return "an invented relative"
+        if _ABOUT_THE_PICTURE.search(lower):
+            return "talk of the picture"
+        if (told and _OPENS.search(lower)) or (len(told) + 1 < self._scenes and _CLOSES.search(lower)):
+            return "a beginning or an ending in the wrong place"
+        if any(lower[:-1] == earlier.lower()[:-1] for earlier in told) or re.search(r"\b(\w+( \w+)?) \1\b", lower):
+            return "a repeat"
+        return None
+
+    def _whole(self, sentence: str) -> bool:
+        plain = _ABBREVIATION.sub(r"\1", sentence)
+        return sentence[0].isupper() and bool(_WHOLE.fullmatch(plain)) and not _UNFINISHED.search(sentence)
+
+    def _invented_name(self, word: str, first: bool) -> bool:
+        if word.lower() in self._sourced:
+            return False
+        if first:  # its capital tells nothing
+            return self._lexicon.is_proper(word)
+        return not word.islower() or self._lexicon.is_proper(word) or "\ufffd" in word

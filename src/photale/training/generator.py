@@ -1,0 +1,94 @@
+"""Training the emotion generator on the arcs that were chosen to fit their photos."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy, softplus
+from torch.nn.utils.rnn import pad_sequence
+
+from photale.emotion.generator import NOISE, NOISE_SCALE, scene_features
+from photale.engine.encoder import TextEncoder
+from photale.engine.hub import TEXT_ENCODER
+from photale.engine.store import prepared
+from photale.parts import Tensors
+from photale.training.corpus import CorpusStory
+from photale.training.gan import ArcDiscriminator, Generator, PhotoDiscriminator
+from photale.training.loop import DEVICE, Objective
+from photale.training.lora import as_arrays
+from photale.training.materials import Materials
+
+
+@dataclass(frozen=True)
+class Example:
+    scenes: np.ndarray  # [photos, features]
+    arc: np.ndarray  # [photos, 13]
+
+
+def arc_examples(stories: Sequence[CorpusStory], encoder: TextEncoder) -> list[Example]:
+    texts = sorted({text for story in stories for text in (*story.captions, story.about) if text})
+    meaning = dict(zip(texts, encoder.meanings(texts), strict=True))
+    return [
+        Example(scene_features(np.stack([meaning[c] for c in s.captions]), meaning.get(s.about or "")), s.labels())
+        for s in stories
+    ]
+
+
+class GeneratorTask:
+    def __init__(self, materials: Materials) -> None:
+        encoder = TextEncoder(prepared(TEXT_ENCODER))
+        self.examples: Sequence[Example] = arc_examples(materials.stories, encoder)
+        self._held_out = arc_examples(materials.held_out, encoder)
+        features = self.examples[0].scenes.shape[1]
+        self._generator = Generator(features)
+        self._photo, self._arc = PhotoDiscriminator(features), ArcDiscriminator(features)
+        self.model: torch.nn.Module = torch.nn.ModuleList([self._generator, self._photo, self._arc])
+        discriminators = [*self._photo.parameters(), *self._arc.parameters()]
+        self.objectives = [
+            Objective("discriminators", discriminators, self._discriminator_loss, (0.5, 0.99)),
+            Objective("generator", list(self._generator.parameters()), self._generator_loss, (0.5, 0.99)),
+        ]
+
+    def length(self, example: Example) -> int:
+        return 0  # albums of one length are much alike, so let batches mix them
+
+    def validate(self) -> dict[str, float]:
+        return {
+            "loss_per_photo": self._surprise(*_padded(self._held_out)).item(),
+            "albums": len(self._held_out),
+        }
+
+    def export(self) -> Tensors:
+        return as_arrays(self._generator.state_dict())
+
+    def _discriminator_loss(self, batch: list[Example]) -> torch.Tensor:
+        scenes, arc, mask = _padded(batch)
+        with torch.no_grad():
+            _, drawn = self._generator(scenes, _noise(scenes))
+        return self._judged(scenes, arc, mask, real=True) + self._judged(scenes, drawn, mask, real=False)
+
+    def _generator_loss(self, batch: list[Example]) -> torch.Tensor:
+        """With so few arcs the discriminators alone let the generator collapse, so likelihood anchors it."""
+        scenes, arc, mask = _padded(batch)
+        _, drawn = self._generator(scenes, _noise(scenes))
+        return self._judged(scenes, drawn, mask, real=True) + self._surprise(scenes, arc, mask)
+
+    def _judged(self, scenes: torch.Tensor, arc: torch.Tensor, mask: torch.Tensor, real: bool) -> torch.Tensor:
+        """Both discriminators' cross-entropy, were the arc `real`."""
+        logits = self._photo(scenes, arc)[mask], self._arc(scenes, arc, mask.sum(1))
+        return torch.stack([softplus(-logit if real else logit).mean() for logit in logits]).sum()
+
+    def _surprise(self, scenes: torch.Tensor, arc: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        logits, _ = self._generator(scenes, _noise(scenes), arc)
+        return cross_entropy(logits[mask], arc[mask])
+
+
+def _padded(batch: list[Example]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    scenes = pad_sequence([torch.from_numpy(example.scenes) for example in batch], True).to(DEVICE)
+    arc = pad_sequence([torch.from_numpy(example.arc) for example in batch], True).to(DEVICE)
+    return scenes, arc, arc.sum(-1) > 0
+
+
+def _noise(scenes: torch.Tensor) -> torch.Tensor:
+    return NOISE_SCALE * torch.randn(*scenes.shape[:2], NOISE, device=DEVICE)

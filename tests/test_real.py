@@ -1,0 +1,84 @@
+"""End to end with the real models, which the first run downloads."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import photale
+from photale.emotion.emotions import EMOTIONS, blend
+from photale.narration.prompt import Brief
+
+PHOTOS = Path(__file__).parents[1] / "examples/photos"
+
+# The command, in a process that may neither open a socket nor import PyTorch.
+SEALED = """
+import sys
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo") or (event == "import" and arguments[0] == "torch"):
+        sys.exit(f"{event} {arguments[0]}")
+sys.addaudithook(refuse)
+from photale.cli import main
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def storyteller():
+    return photale.Storyteller()
+
+
+def arcs(storyteller, captions, about=None):
+    rngs = map(np.random.default_rng, range(20))
+    drawn = [storyteller.models.generator.arc(captions, about, [None] * len(captions), rng) for rng in rngs]
+    return [tuple(EMOTIONS[index] for index in arc.argmax(1)) for arc in drawn]
+
+
+def test_the_example_through_the_api_and_the_sealed_command(storyteller, tmp_path):
+    story = storyteller.tell(PHOTOS, about="Florida with Siobhán", voice="they", seed=3)
+    for scene, seen in zip(story.scenes, ["coffee", "cat", "woman", "rocket", "galax|star"], strict=True):
+        assert re.search(seen, scene.caption)
+        assert re.fullmatch(r"[A-Z][^.]{20,}\.", scene.sentence)
+    assert "Florida" in story.text and "Siobhán" in story.text
+    assert not re.search(r"\b(I|[Ww]e|[Mm]y|[Oo]ur)\b", story.text)
+
+    arguments = ["tell", PHOTOS, "--about", story.about, "--voice", "they", "--seed", "3", "--format", "json"]
+    done = subprocess.run([sys.executable, "-c", SEALED, *arguments], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert json.loads(done.stdout) == json.loads(story.to_json())
+
+
+def test_the_runtime_s_telemetry_is_off_before_it_loads():
+    watch = """
+import os, sys
+os.environ.pop("ORT_DISABLE_TELEMETRY", None)
+sys.addaudithook(lambda e, a: e == "import" and a[0] == "onnxruntime" and sys.exit(os.getenv("ORT_DISABLE_TELEMETRY")))
+import photale.storyteller
+"""
+    assert subprocess.run([sys.executable, "-c", watch], capture_output=True).stderr.strip() == b"1"
+
+
+def test_a_long_album_of_one_scene_keeps_its_emotions_and_never_repeats(storyteller):
+    emotions = ["joy", "sadness", "fear"] * 4
+    brief = Brief(["A dog runs on a beach."] * 12, np.stack([blend(e) for e in emotions]), None, "i")
+    sentences = list(storyteller.models.narrator.narrate(brief, np.random.default_rng(0)))
+    read = [EMOTIONS[index] for index in storyteller.models.analyser.read(sentences).argmax(1)]
+    assert len(set(sentences)) == 12
+    assert np.mean(np.equal(read, emotions)) >= 0.75
+
+
+def test_arcs_fit_and_vary(storyteller):
+    party = arcs(storyteller, ["A room with balloons.", "A girl blows out candles.", "People dance.", "A cake."])
+    graves = arcs(storyteller, ["A cemetery gate.", "A row of graves.", "A tree.", "Flowers by a headstone."])
+    assert not {"anger", "fear"} & set().union(*party)
+    assert not {"joy", "amusement", "excitement"} & set().union(*graves)
+    assert len(set(party)) >= 4 and len(set(graves)) >= 4
+
+
+def test_the_note_can_make_ordinary_photos_grave(storyteller):
+    drawn = arcs(storyteller, ["People sit at a table.", "A garden."], "After Uncle Joe's funeral")
+    assert not {"joy", "amusement", "excitement"} & set().union(*drawn)
