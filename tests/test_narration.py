@@ -25,7 +25,7 @@ def lexicon(tokenizer):
 
 
 def brief(about=None, voice="we"):
-    return Brief(["A mother by a Christmas tree in Paris."] * 3, None, about, voice)
+    return Brief(["A mother and Winnie by a Christmas tree in Paris."] * 3, None, about, voice)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,7 @@ def brief(about=None, voice="we"):
         ("maya's birthday in lisbon", ["maya", "lisbon"]),
         ("Sun and sand in Crete", ["Crete"]),
         ("Ming in Oslo", ["Ming", "Oslo"]),
+        ("My trip to the US", ["US"]),
         ("a quiet weekend", []),
     ],
 )
@@ -74,6 +75,8 @@ def test_voice(voice, about, chosen):
         ("We smiled at the Christmas tree.", None, None),
         ("We met Dr. Ng and her sister in Paris.", "Dr. Ng and her sister, Paris", None),
         ("Our grandmother smiled at all of us.", "Visiting Nana", None),
+        ("We flew from the U.S. to Bora Bora.", "From the U.S. to Bora Bora", None),
+        ("We smiled at the \ufffd tree.", None, "whole"),
         ("We smiled at the tall tree", None, "whole"),
         ("we smiled at the tall tree.", None, "whole"),
         ("We smiled. It was a tree.", None, "whole"),
@@ -81,6 +84,7 @@ def test_voice(voice, about, chosen):
         ("I smiled at the tall tree.", None, "voice"),
         ("We smiled at the tree in Paris.", None, "name"),
         ("Sarah smiled at the tall tree.", None, "name"),
+        ("We met winnie by the tree.", None, "name"),
         ("We met Zoe by the tree.", "Zoë", "name"),
         ("The mother smiled at the tree.", None, "relative"),
         ("Our little boy smiled at the tree.", None, "relative"),
@@ -102,9 +106,8 @@ def next_word(tokenizer, lexicon):
     spell = PromptWriter(tokenizer).spell
 
     def pick(start, wishes, about="", told=(), urge=0.0):
-        names = names_in(about, lexicon)
-        steering = Steering(Rules(brief(about), lexicon), lexicon, spell, names)
-        choose = steering.chooser([spell(text) for text in told], names, urge, 0.7, np.random.default_rng(0))
+        rules, rng = Rules(brief(about), lexicon), np.random.default_rng(0)
+        choose = Steering(rules, lexicon, spell).chooser([spell(text) for text in told], rules.names, urge, 0.7, rng)
         logits = np.zeros(len(lexicon.pieces))
         logits[[spell(word)[0] for word in wishes]] = 50 - 5 * np.arange(len(wishes))
         return lexicon.pieces[choose(spell(start), logits)].strip()

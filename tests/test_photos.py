@@ -148,3 +148,7 @@ def test_too_many_or_no_photos(photo, tmp_path, monkeypatch):
     monkeypatch.setattr(album, "MAX_PHOTOS", 1)
     with pytest.raises(InputError, match="limit of 1"):
         gather([photo("a.jpg")] * 2)
+    photo("b.jpg")
+    with pytest.raises(InputError, match="limit of 1"):
+        gather(tmp_path)
+    assert names(tmp_path, max_photos=1) == ["a.jpg"]

@@ -82,7 +82,9 @@ def test_a_bad_recipe_is_explained(tiny, tmp_path, change, message):
 
 def test_a_corpus_saved_on_windows_reads_the_same(workshop, tmp_path):
     clean = workshop / "stories.jsonl"
-    (tmp_path / "s").write_bytes(b"\xef\xbb\xbf" + clean.read_bytes().replace(b"\n", b"\r\n\r\n"))
+    (tmp_path / "s").write_bytes(
+        b"\xef\xbb\xbf" + clean.read_bytes().replace(b"\n", b"\r\n\r\n").replace(b"We ", b"We\xc2\xa0")
+    )
     assert read_corpus([tmp_path / "s"], tmp_path) == read_corpus([clean], tmp_path)
 
 

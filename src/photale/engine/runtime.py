@@ -29,7 +29,7 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
 def adapter_inputs(session: onnxruntime.InferenceSession, adapter: Tensors) -> Tensors:
     """An adapter's factors as the session's inputs. A product that it leaves alone gets rank 0."""
     shapes = {port.name: port.shape for port in session.get_inputs()}
-    inputs = {}
+    inputs: Tensors = {}
     for site in (name.removesuffix(".down") for name in shapes if name.endswith(".down")):
         width_in, width_out = shapes[f"{site}.down"][0], shapes[f"{site}.up"][1]
         down, up = np.zeros((width_in, 0), np.float32), np.zeros((0, width_out), np.float32)

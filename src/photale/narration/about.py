@@ -8,7 +8,7 @@ from photale.narration.lexicon import Lexicon
 
 MAX_CHARACTERS = 600
 
-_TERM = re.compile(r"(?:Mrs?|Ms|Dr|St|Mt)\.|[^\W_]+(?:[-'’][^\W_]+)*|\S")
+_TERM = re.compile(r"(?:Mrs?|Ms|Dr|St|Mt|Jr)\.|(?:[A-Z]\.){2,}|[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _POSSESSIVE = re.compile(r"['’][sS]$")
 _NEVER_NAMES = frozenset(
     "i i'm i've i'd i'll i’m i’ve i’d i’ll a an the my our me we us and in at on to of with for".split()
@@ -37,7 +37,7 @@ def names_in(about: str, lexicon: Lexicon) -> list[str]:
     for match in _TERM.finditer(about):
         term, before = match.group(), about[: match.start()]
         word = _POSSESSIVE.sub("", term)
-        if not word[0].isalpha() or word.lower() in _NEVER_NAMES:
+        if not word[0].isalpha() or (word.lower() in _NEVER_NAMES and (word != "US" or titled)):
             named = False
         elif word.islower():
             named = lexicon.is_proper(word) or (word != term and not lexicon.is_common(word))
@@ -54,6 +54,10 @@ def names_in(about: str, lexicon: Lexicon) -> list[str]:
 
 
 def mentions(text: str, name: str) -> bool:
-    """A name typed all in one case may take the usual capitals. Any other must stand as typed."""
-    case = re.IGNORECASE if name.islower() or name.isupper() else re.NOFLAG
-    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, case))
+    return bool(name_pattern(name).search(text))
+
+
+def name_pattern(name: str) -> re.Pattern[str]:
+    """A name typed all in one case may take the usual capitals. Any other, and initials, must stand as typed."""
+    loose = name.islower() or (name.isupper() and len(name) > 3)
+    return re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE if loose else re.NOFLAG)

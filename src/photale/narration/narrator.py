@@ -8,7 +8,7 @@ import numpy as np
 
 from photale.engine.decoder import Context, Decoder
 from photale.errors import ModelError
-from photale.narration.about import mentions, names_in
+from photale.narration.about import mentions
 from photale.narration.clutter import declutter
 from photale.narration.lexicon import Lexicon
 from photale.narration.prompt import EMOTION_SLOT, Brief, PromptWriter
@@ -38,9 +38,9 @@ class AdapterNarrator:
     def narrate(self, brief: Brief, rng: np.random.Generator) -> Iterator[str]:
         brief = replace(brief, captions=[declutter(caption) for caption in brief.captions])
         context = Context(self._decoder, self._adapter, CANDIDATES)
-        names = names_in(brief.about or "", self._lexicon)
         rules = Rules(brief, self._lexicon)
-        steering = Steering(rules, self._lexicon, self._prompt.spell, names)
+        names = rules.names  # those not yet told
+        steering = Steering(rules, self._lexicon, self._prompt.spell)
         header = self._prompt.header(brief)
         told: list[str] = []
         for index in range(len(brief.captions)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from photale.narration.about import name_pattern, names_in
 from photale.narration.lexicon import WORD, Lexicon
 from photale.narration.prompt import Brief
 from photale.narration.voice import FORBIDDEN
@@ -45,21 +46,21 @@ _RELATIONS = [
     stepfather""".splitlines()
 ]
 _NEEDS_A_SOURCE = [{"family", "families"}]  # may come from a caption too
-_NOT_NAMES = frozenset("christmas halloween easter santa ferris tv dj t".split())
+_NOT_NAMES = frozenset("christmas halloween easter santa ferris tv dj".split())
 _OWN_CHILD = re.compile(r"\b(my|our) (little |baby |young )?(kids?|child|children|baby|boys?|girls?|little ones?)\b")
 _CHILD = re.compile(r"\b(kids?|child|children|baby|boys?|girls?|sons?|daughters?|little ones?)\b")
 _ABOUT_THE_PICTURE = re.compile(r"\b(in|this) ((this|the) )?(image|photo|picture|photograph)\b|\bimage\b|\bcaption")
 _OUTING = r"(the|our|my|their|his|her) (day|night|evening|trip|visit|walk|tour|outing)"
 _OPENS = re.compile(rf"\b({_OUTING} (began|started)|(began|started) {_OUTING})\b")
 _CLOSES = re.compile(rf"\b(^{_OUTING} ended|(ended|finished|closed) {_OUTING})\b")
-_WHOLE = re.compile(r"[^.!?\n]*\w[.!]")
-_ABBREVIATION = re.compile(r"\b(Mrs?|Ms|Dr|St|Mt|Jr|[A-Z])\.(?=.)")
+_WHOLE = re.compile(r"[^.!?\n\ufffd]*\w[.!]")
 _UNFINISHED = re.compile(r"\b(a|an|the|and|but|or|my|our|their)[.!]$")
 
 
 class Rules:
     def __init__(self, brief: Brief, lexicon: Lexicon) -> None:
         self._voice, self._lexicon = brief.voice, lexicon
+        self.names = names_in(brief.about or "", lexicon)
         self._scenes = len(brief.captions)
         self._about = (brief.about or "").lower()
         self._typed = set(WORD.findall(brief.about or ""))
@@ -69,6 +70,9 @@ class Rules:
         ungiven += [words for words in _NEEDS_A_SOURCE if not words & (given | seen)]
         self._invented = {word for words in ungiven for word in words}
         self._sourced = given | (seen & _NOT_NAMES) | {"i", "ferris"}
+        # With its capital masked, the narrator would write a caption's "Mickey" in lower case.
+        inner_capitals = re.findall(r"(?<=\w )[A-Z][a-z]+", "\n".join(brief.captions))
+        self._guessed = {word.lower() for word in inner_capitals if not lexicon.is_common(word)}
         self.banned_words = self._invented | FORBIDDEN[brief.voice] | {"image"}
         self.capitalised_words = self._typed | {
             form for word in self._sourced for form in (word.capitalize(), word.upper())
@@ -76,8 +80,11 @@ class Rules:
 
     def fault(self, sentence: str, told: Sequence[str]) -> str | None:
         """The first rule that the sentence breaks, if any."""
-        lower, words = sentence.lower(), WORD.findall(sentence)
-        if len(words) < MIN_WORDS or not self._whole(sentence):
+        unnamed = sentence  # the user's own names break no rule, not even "Bora Bora" or "the US"
+        for name in self.names:
+            unnamed = name_pattern(name).sub("name", unnamed)
+        lower, words = unnamed.lower(), WORD.findall(unnamed)
+        if len(words) < MIN_WORDS or not sentence[0].isupper() or not _is_whole(unnamed):
             return "not one whole sentence"
         if FORBIDDEN[self._voice] & set(WORD.findall(lower)):
             return "another voice"
@@ -89,17 +96,19 @@ class Rules:
             return "talk of the picture"
         if (told and _OPENS.search(lower)) or (len(told) + 1 < self._scenes and _CLOSES.search(lower)):
             return "a beginning or an ending in the wrong place"
-        if any(lower[:-1] == earlier.lower()[:-1] for earlier in told) or re.search(r"\b(\w+( \w+)?) \1\b", lower):
+        if any(sentence.lower()[:-1] == earlier.lower()[:-1] for earlier in told) or re.search(
+            r"\b(\w+( \w+)?) \1\b", lower
+        ):
             return "a repeat"
         return None
-
-    def _whole(self, sentence: str) -> bool:
-        plain = _ABBREVIATION.sub(r"\1", sentence)
-        return sentence[0].isupper() and bool(_WHOLE.fullmatch(plain)) and not _UNFINISHED.search(sentence)
 
     def _invented_name(self, word: str, first: bool) -> bool:
         if word.lower() in self._sourced:
             return False
         if first:  # its capital tells nothing
             return self._lexicon.is_proper(word)
-        return not word.islower() or self._lexicon.is_proper(word) or "\ufffd" in word
+        return not word.islower() or word in self._guessed or self._lexicon.is_proper(word)
+
+
+def _is_whole(sentence: str) -> bool:
+    return bool(_WHOLE.fullmatch(sentence)) and not _UNFINISHED.search(sentence)

@@ -16,19 +16,16 @@ PHRASE = 4  # a run of this many tokens is not used twice
 class Steering:
     """The token chooser for one story."""
 
-    def __init__(self, rules: Rules, lexicon: Lexicon, spell: Callable[[str], list[int]], names: Sequence[str]):
+    def __init__(self, rules: Rules, lexicon: Lexicon, spell: Callable[[str], list[int]]) -> None:
         self._lexicon = lexicon
-        self._names = {name: spell(name.title() if name.islower() else name) for name in names}
+        self._names = {name: spell(name.title() if name.islower() else name) for name in rules.names}
         self._name_tokens = {token for tokens in self._names.values() for token in tokens}
-        given = [spell(word) for word in rules.capitalised_words]
-        allowed = lexicon.prose.copy()
-        allowed[[token for tokens in (*given, *self._names.values()) for token in tokens]] = True
-        allowed[lexicon.tokens_for(rules.banned_words)] = False
-        self._first = allowed & lexicon.capitalised
-        self._later = allowed & ~lexicon.capitalised & ~lexicon.inner_capital
-        for tokens in (*given, *self._names.values()):
-            self._first[tokens[0]] = allowed[tokens[0]] and not lexicon.pieces[tokens[0]].islower()
-            self._later[tokens] = allowed[tokens]
+        self._first = lexicon.capitalised.copy()
+        self._later = lexicon.prose & ~lexicon.capitalised & ~lexicon.inner_capital
+        self._later[[token for word in rules.capitalised_words for token in spell(word)]] = True
+        for allowed in self._first, self._later:
+            allowed[lexicon.tokens_for(rules.banned_words)] = False
+            allowed[[tokens[0] for tokens in self._names.values()]] = True
 
     def chooser(
         self,

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 from natsort import natsorted, ns
@@ -46,18 +47,25 @@ def gather(paths: PathLike | Iterable[PathLike], max_photos: int | None = None) 
     album = Album()
     for path in (Path(os.path.expanduser(path)) for path in given):  # noqa: PTH111 (never raises)
         if os.path.isdir(path):  # noqa: PTH112 (never raises)
-            album.photos += _in_capture_order(path, album)
+            files = list(islice(photo_files(path), None if max_photos else MAX_PHOTOS + 1))
+            if not max_photos:
+                _check_count(len(files))  # before any of them is opened
+            if not (ordered := _in_capture_order(files, album)):
+                raise InputError(f"there are no readable photos in {path}")
+            album.photos += ordered
         else:
             with opened(path):
                 album.photos.append(path)
                 album.named.add(path)
     if max_photos is not None and len(album.photos) > max_photos:
         _thin(album, max_photos)
-    if len(album.photos) > MAX_PHOTOS:
-        raise InputError(
-            f"{len(album.photos)} photos are past the limit of {MAX_PHOTOS} a story: use --max-photos on a folder"
-        )
+    _check_count(len(album.photos))
     return album
+
+
+def _check_count(photos: int) -> None:
+    if photos > MAX_PHOTOS:
+        raise InputError(f"the photos are past the limit of {MAX_PHOTOS} a story: use --max-photos to take fewer")
 
 
 def photo_files(folder: Path) -> Iterator[Path]:
@@ -73,11 +81,11 @@ def photo_files(folder: Path) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _in_capture_order(folder: Path, album: Album) -> list[Path]:
+def _in_capture_order(files: list[Path], album: Album) -> list[Path]:
     """Dated photos by time, then the others by name."""
     times: dict[Path, datetime] = {}
     undated = []
-    for path in natsorted(photo_files(folder), alg=ns.PATH | ns.IGNORECASE):
+    for path in natsorted(files, alg=ns.PATH | ns.IGNORECASE):
         try:
             with opened(path) as photo:
                 time = capture_time(photo)
@@ -88,8 +96,6 @@ def _in_capture_order(folder: Path, album: Album) -> list[Path]:
             times[path] = time
         else:
             undated.append(path)
-    if not times and not undated:
-        raise InputError(f"there are no readable photos in {folder}")
     if not all(time.tzinfo for time in times.values()):  # then only the clocks' faces can be compared
         times = {path: time.replace(tzinfo=None) for path, time in times.items()}
     return sorted(times, key=times.__getitem__) + undated

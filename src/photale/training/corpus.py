@@ -26,6 +26,11 @@ class CorpusStory(BaseModel):
     sentences: list[str] = []  # none in an album that only teaches an arc
     manner: Literal["plain", "vivid"] = "plain"
 
+    @field_validator("captions", "sentences")
+    @classmethod
+    def plainly_spaced(cls, texts: list[str]) -> list[str]:
+        return [" ".join(text.split()) for text in texts]
+
     @field_validator("emotions")
     @classmethod
     def known(cls, emotions: list[str]) -> list[str]:
