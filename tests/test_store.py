@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 
@@ -33,6 +34,7 @@ def test_an_interrupted_preparation_is_done_again(cache, cli, monkeypatch):
     assert (status, out) == (0, "")
     assert "Preparing" in err
     assert (prepared(VISION_LANGUAGE) / "decoder.onnx").exists()
+    assert len({file.stat().st_mode for file in prepared(VISION_LANGUAGE).iterdir()}) == 1
 
 
 def test_a_prepared_model_needs_its_source_no_more(cache, cli, monkeypatch, tmp_path):
@@ -41,12 +43,20 @@ def test_a_prepared_model_needs_its_source_no_more(cache, cli, monkeypatch, tmp_
     assert TextEncoder(prepared(TEXT_ENCODER)).encode(["Hello"]).shape == (1, 64)
 
 
-def test_offline_with_no_model_says_what_to_do(tmp_path, photo):
-    env = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path), "PHOTALE_CACHE": str(tmp_path)}
+@pytest.fixture
+def deaf_hub():
+    """A local port of our own that refuses connections."""
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{port.getsockname()[1]}"
+
+
+def test_offline_with_no_model_says_what_to_do_in_one_line(tmp_path, photo, deaf_hub):
+    env = os.environ | {"HF_ENDPOINT": deaf_hub, "HF_HUB_CACHE": str(tmp_path), "PHOTALE_CACHE": str(tmp_path)}
     done = subprocess.run([sys.executable, "-m", "photale", "tell", photo("a.jpg")], env=env, capture_output=True)
     assert (done.returncode, done.stdout) == (2, b"")
     assert b"run `photale download` once while online" in done.stderr
-    assert b"Traceback" not in done.stderr
+    assert len(done.stderr.splitlines()) == 1
 
 
 def test_a_damaged_checkpoint_is_named(cache, tiny, tmp_path, monkeypatch):

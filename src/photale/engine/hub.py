@@ -5,6 +5,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from tqdm import tqdm
+
 from photale.errors import ModelError
 
 log = logging.getLogger(__name__)
@@ -34,15 +36,17 @@ class BaseModel:
 
     def _fetch(self, file: str) -> Path:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
         cached = try_to_load_from_cache(self.repo, file, revision=self.revision)
         if isinstance(cached, str):
             return Path(cached)
-        if file == FILES[0]:
-            log.info("Downloading %s (%s), once", self.repo, self.size)
         try:
-            return Path(hf_hub_download(self.repo, file, revision=self.revision))
+            # Offline this fails at once, where the download would retry aloud for half a minute.
+            get_hf_file_metadata(hf_hub_url(self.repo, file, revision=self.revision))
+            if file == FILES[-1]:
+                log.info("Downloading %s (%s), once", self.repo, self.size)
+            return Path(hf_hub_download(self.repo, file, revision=self.revision, tqdm_class=tqdm))
         except Exception as error:  # the client lets its HTTP library's own errors through
             cause = getattr(error, "strerror", None) or "huggingface.co is out of reach"
             raise ModelError(

@@ -1,5 +1,6 @@
 """A builder of ONNX graphs over the tensors of a checkpoint."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -91,4 +92,6 @@ class Graph:
         return self.op("MultiHeadAttention", *self.split(packed, 3), num_heads=heads, domain=FUSED)
 
     def save(self, path: Path) -> None:
-        onnx.save(self._model, path, save_as_external_data=True, location=f"{path.stem}.weights")
+        weights = path.with_suffix(".weights")
+        onnx.save(self._model, path, save_as_external_data=True, location=weights.name)
+        shutil.copymode(path, weights)  # ONNX makes it private, and a cache may be prepared for other users
