@@ -14,6 +14,12 @@ def blend(*emotions: str) -> np.ndarray:
     return (shares / len(emotions)).astype(np.float32)
 
 
+def second_emotion(distribution: np.ndarray) -> int | None:
+    """The index of the runner-up, if it is strong enough that a sentence should show it too."""
+    second = int(np.argsort(-distribution, kind="stable")[1])
+    return second if distribution[second] >= 0.3 else None
+
+
 def shares(distribution: np.ndarray) -> dict[str, float]:
     """The emotions that are present in a distribution, strongest first."""
     rounded = {EMOTIONS[i]: round(float(distribution[i]), 3) for i in np.argsort(-distribution, kind="stable")}

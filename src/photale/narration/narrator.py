@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from photale.emotion.emotions import second_emotion
 from photale.engine.decoder import Context, Decoder
 from photale.errors import ModelError
 from photale.narration.about import mentions
@@ -71,12 +72,17 @@ class AdapterNarrator:
         for index in range(start, len(told)):
             tokens += self._prompt.cue(brief, index) + self._prompt.sentence(told[index])
         tokens += self._prompt.cue(brief, len(told))
-        embeddings = self._decoder.embed(tokens)
+        arc, embed = iter(brief.arc[start:]), self._decoder.embed
+        return np.vstack([self._feeling(next(arc)) if token == EMOTION_SLOT else embed([token]) for token in tokens])
+
+    def _feeling(self, distribution: np.ndarray) -> np.ndarray:
+        """What fills an emotion slot. Given the mean of two emotions the narrator picks one, so name both."""
         emotions = self._decoder.embed(self._prompt.emotion_tokens)
-        slots = np.flatnonzero(np.equal(tokens, EMOTION_SLOT))
-        for slot, distribution in zip(slots, brief.arc[start:], strict=False):
-            embeddings[slot] = distribution @ emotions
-        return embeddings
+        if (second := second_emotion(distribution)) is None:
+            return distribution @ emotions
+        rest = np.where(np.arange(len(distribution)) == second, 0, distribution)
+        both, also = (self._decoder.embed(self._prompt.spell(word)) for word in ("both", "and"))
+        return np.vstack([both, rest / rest.sum() @ emotions, also, emotions[second]])
 
 
 def _names_due(names: int, scenes_left: int) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from photale.emotion.analyser import Analyser
+from photale.emotion.emotions import second_emotion
 from photale.engine.encoder import TextEncoder
 from photale.narration.about import mentions
 from photale.narration.lexicon import WORD
@@ -29,7 +30,12 @@ class Ranker:
     def best(self, candidates: Sequence[Candidate], brief: Brief, told: Sequence[str], wanted: Sequence[str]) -> str:
         texts = [candidate.text for candidate in candidates]
         meanings = self._encoder.meanings([brief.captions[len(told)], *texts])
-        distance = np.abs(self._analyser.read(texts) - brief.arc[len(told)]).sum(1) / 2  # total variation
+        asked = brief.arc[len(told)]
+        if second_emotion(asked) is None:
+            read = self._analyser.read(texts)
+        else:  # the analyser hears one emotion in a text, so a blend shows only clause by clause
+            read = np.stack([self._analyser.read(text.split(", ")).mean(0) for text in texts])
+        distance = np.abs(read - asked).sum(1) / 2  # total variation
         scores = np.array([candidate.fluency for candidate in candidates])
         scores += RELEVANCE * meanings[1:] @ meanings[0] - EMOTION * distance
         scores += [NAME * sum(mentions(text, name) for name in wanted) for text in texts]
