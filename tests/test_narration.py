@@ -85,6 +85,8 @@ def test_voice(voice, about, chosen):
         ("We smiled at the tree in Paris.", None, "name"),
         ("Sarah smiled at the tall tree.", None, "name"),
         ("We met winnie by the tree.", None, "name"),
+        ("Ana and we smiled at the tree.", "With Ana", "subject"),
+        ("Ana and Ana smiled at the tree.", "With Ana", "repeat"),
         ("We met Zoe by the tree.", "Zoë", "name"),
         ("The mother smiled at the tree.", None, "relative"),
         ("Our little boy smiled at the tree.", None, "relative"),

@@ -4,11 +4,13 @@ import re
 
 # It cannot read at this resolution, so what it says a sign says is a guess.
 _LETTERING = re.compile(
-    r"""\s(says|saying|(that|which) reads|titled|entitled|called|named|labell?ed|(the )?(words?|name|text))\b.*"""
+    r"""\s(says?|saying|(that|which) reads?|titled|entitled|called|named|labell?ed|the (words?|name|text|initials))\b.*"""
     r"""|\s(reading |reads )?["“'‘].*"""
 )
 _LAST_CLAUSE = re.compile(r"(?<=\w)(,| and | with | while )(?!.*(,| and | with | while )).*")
-_LOOSE_END = re.compile(r"([\s,:;]+(a|an|the|and|with|that|which|of|for|has|is|are|in|on|at|to|by)\b)*[\s,:;.]*$")
+_LOOSE_END = re.compile(
+    r"([\s,:;]+(a|an|the|and|with|that|which|of|for|has|is|are|in|on|at|to|by|like|includ(es?|ing)|wearing)\b)*[\s,:;.]*$"
+)
 
 
 def tidy(caption: str, whole: bool) -> str:

@@ -81,13 +81,17 @@ class Rules:
     def fault(self, sentence: str, told: Sequence[str]) -> str | None:
         """The first rule that the sentence breaks, if any."""
         unnamed = sentence  # the user's own names break no rule, not even "Bora Bora" or "the US"
-        for name in self.names:
-            unnamed = name_pattern(name).sub("name", unnamed)
+        for name in sorted(self.names, key=len, reverse=True):
+            unnamed, count = name_pattern(name).subn("name", unnamed)
+            if count > 1:
+                return "a repeat"
         lower, words = unnamed.lower(), WORD.findall(unnamed)
         if len(words) < MIN_WORDS or not sentence[0].isupper() or not _is_whole(unnamed):
             return "not one whole sentence"
         if FORBIDDEN[self._voice] & set(WORD.findall(lower)):
             return "another voice"
+        if lower.startswith("name and we "):
+            return "a clumsy subject"
         if any(self._invented_name(word, first=index == 0) for index, word in enumerate(words)):
             return "an invented name"
         if self._invented & set(WORD.findall(lower)) or (_OWN_CHILD.search(lower) and not _CHILD.search(self._about)):
