@@ -4,7 +4,8 @@ import re
 
 # It cannot read at this resolution, so what it says a sign says is a guess.
 _LETTERING = re.compile(
-    r"""\s(says?|saying|(that|which) reads?|titled|entitled|called|named|labell?ed|the (words?|name|text|initials))\b.*"""
+    r"""\s(says?|saying|(that|which) reads?|titled|entitled|called|named|labell?ed"""
+    r"""|the (words?|name|text|initials))\b.*"""
     r"""|\s(reading |reads )?["“'‘].*"""
 )
 _LAST_CLAUSE = re.compile(r"(?<=\w)(,| and | with | while )(?!.*(,| and | with | while )).*")

@@ -90,7 +90,7 @@ class Rules:
             return "not one whole sentence"
         if FORBIDDEN[self._voice] & set(WORD.findall(lower)):
             return "another voice"
-        if lower.startswith("name and we "):
+        if lower.startswith(("name and we ", "name and they ")):
             return "a clumsy subject"
         if any(self._invented_name(word, first=index == 0) for index, word in enumerate(words)):
             return "an invented name"
