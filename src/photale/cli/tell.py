@@ -9,7 +9,7 @@ import click
 from photale.errors import InputError
 from photale.files import replacing
 
-FORMATS = {"text": ".txt", "json": ".json"}
+FORMATS = ("text", "json")
 
 
 @click.command()
@@ -23,7 +23,7 @@ FORMATS = {"text": ".txt", "json": ".json"}
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same story.")
 @click.option("--max-photos", type=int, metavar="N", help="Use at most N photos, spread evenly over a folder.")
 @click.option(
-    "--format", "kind", type=click.Choice(list(FORMATS), case_sensitive=False),
+    "--format", "kind", type=click.Choice(FORMATS, case_sensitive=False),
     help="Default: json if FILE ends in .json, else text.",
 )  # fmt: skip
 @click.option(
@@ -78,7 +78,7 @@ def _format_of(output: Path | None) -> str:
     suffix = output.suffix.lower() if output else ""
     if suffix in (".pdf", ".html", ".htm", ".docx"):
         raise InputError(f"cannot write a {suffix} file: the formats are {' and '.join(FORMATS)}")
-    return "json" if suffix == FORMATS["json"] else "text"
+    return "json" if suffix == ".json" else "text"
 
 
 def _checked(output: Path) -> Path:

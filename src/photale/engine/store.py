@@ -1,6 +1,5 @@
 """The cache of prepared models. A model's folder appears whole or not at all."""
 
-import logging
 import os
 import shutil
 from collections.abc import Iterator
@@ -12,8 +11,6 @@ from platformdirs import user_cache_path
 
 from photale.engine.hub import BaseModel
 from photale.errors import ModelError
-
-log = logging.getLogger(__name__)
 
 LAYOUT = 1  # raise it whenever `networks` changes what it writes
 

@@ -9,6 +9,11 @@ import numpy as np
 WORD = re.compile(r"[^\W_]+")
 
 
+def word_set(text: str) -> set[str]:
+    """The words of a text, in lower case."""
+    return set(WORD.findall(text.lower()))
+
+
 class Lexicon:
     def __init__(self, pieces: Sequence[str]) -> None:
         self.pieces = pieces

@@ -9,7 +9,7 @@ from photale.emotion.analyser import Analyser
 from photale.emotion.emotions import second_emotion
 from photale.engine.encoder import TextEncoder
 from photale.narration.about import mentions
-from photale.narration.lexicon import WORD
+from photale.narration.lexicon import WORD, word_set
 from photale.narration.prompt import Brief
 from photale.narration.voice import OWN
 
@@ -46,7 +46,7 @@ class Ranker:
 
 
 def _speaks(text: str, voice: str) -> bool:
-    return bool(OWN[voice] & set(WORD.findall(text.lower())))
+    return bool(OWN[voice] & word_set(text))
 
 
 def _echoes(text: str, told: Sequence[str]) -> int:

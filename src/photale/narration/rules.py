@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from photale.narration.about import name_pattern, names_in
-from photale.narration.lexicon import WORD, Lexicon
+from photale.narration.lexicon import WORD, Lexicon, word_set
 from photale.narration.prompt import Brief
 from photale.narration.voice import FORBIDDEN
 
@@ -63,9 +63,9 @@ class Rules:
         self.names = names_in(brief.about or "", lexicon)
         self._scenes = len(brief.captions)
         self._about = (brief.about or "").lower()
-        self._typed = set(WORD.findall(brief.about or ""))
-        given = {word.lower() for word in self._typed}
-        seen = set(WORD.findall(" ".join(brief.captions).lower()))
+        typed = set(WORD.findall(brief.about or ""))
+        given = {word.lower() for word in typed}
+        seen = word_set(" ".join(brief.captions))
         ungiven = [words for words in _RELATIONS if not words & given]
         ungiven += [words for words in _NEEDS_A_SOURCE if not words & (given | seen)]
         self._invented = {word for words in ungiven for word in words}
@@ -74,9 +74,7 @@ class Rules:
         inner_capitals = re.findall(r"(?<=\w )[A-Z][a-z]+", "\n".join(brief.captions))
         self._guessed = {word.lower() for word in inner_capitals if not lexicon.is_common(word)}
         self.banned_words = self._invented | FORBIDDEN[brief.voice] | {"image"}
-        self.capitalised_words = self._typed | {
-            form for word in self._sourced for form in (word.capitalize(), word.upper())
-        }
+        self.capitalised_words = typed | {form for word in self._sourced for form in (word.capitalize(), word.upper())}
 
     def fault(self, sentence: str, told: Sequence[str]) -> str | None:
         """The first rule that the sentence breaks, if any."""
@@ -85,16 +83,16 @@ class Rules:
             unnamed, count = name_pattern(name).subn("name", unnamed)
             if count > 1:
                 return "a repeat"
-        lower, words = unnamed.lower(), WORD.findall(unnamed)
+        lower, words, used = unnamed.lower(), WORD.findall(unnamed), word_set(unnamed)
         if len(words) < MIN_WORDS or not sentence[0].isupper() or not _is_whole(unnamed):
             return "not one whole sentence"
-        if FORBIDDEN[self._voice] & set(WORD.findall(lower)):
+        if FORBIDDEN[self._voice] & used:
             return "another voice"
         if lower.startswith(("name and we ", "name and they ")):
             return "a clumsy subject"
         if any(self._invented_name(word, first=index == 0) for index, word in enumerate(words)):
             return "an invented name"
-        if self._invented & set(WORD.findall(lower)) or (_OWN_CHILD.search(lower) and not _CHILD.search(self._about)):
+        if self._invented & used or (_OWN_CHILD.search(lower) and not _CHILD.search(self._about)):
             return "an invented relative"
         if _ABOUT_THE_PICTURE.search(lower):
             return "talk of the picture"

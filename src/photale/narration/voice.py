@@ -1,7 +1,7 @@
 """Who tells the story."""
 
 from photale.errors import InputError
-from photale.narration.lexicon import WORD
+from photale.narration.lexicon import word_set
 
 _SINGULAR = frozenset({"i", "me", "my", "mine", "myself"})
 _PLURAL = frozenset({"we", "us", "our", "ours", "ourselves"})
@@ -14,7 +14,7 @@ FORBIDDEN = {voice: (_SINGULAR | _PLURAL | _READER) - own for voice, own in OWN.
 def choose_voice(voice: str | None, about: str | None) -> str:
     """The voice asked for; else `i` for a note that speaks of "me" alone; else `we`."""
     if voice is None:
-        words = set(WORD.findall((about or "").replace("the US", "").lower()))
+        words = word_set((about or "").replace("the US", ""))
         return "i" if words & (_SINGULAR - {"mine"}) and not words & _PLURAL else "we"
     if (chosen := voice.strip().lower()) not in OWN:
         raise InputError(f"unknown voice {voice!r}: choose i, we or they")

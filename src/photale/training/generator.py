@@ -10,8 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from photale.emotion.generator import NOISE, NOISE_SCALE, scene_features
 from photale.engine.encoder import TextEncoder
-from photale.engine.hub import TEXT_ENCODER
-from photale.engine.store import prepared
+from photale.models import Models
 from photale.parts import Tensors
 from photale.training.corpus import CorpusStory
 from photale.training.gan import ArcDiscriminator, Generator, PhotoDiscriminator
@@ -37,7 +36,7 @@ def arc_examples(stories: Sequence[CorpusStory], encoder: TextEncoder) -> list[E
 
 class GeneratorTask:
     def __init__(self, materials: Materials) -> None:
-        encoder = TextEncoder(prepared(TEXT_ENCODER))
+        encoder = Models().encoder
         self.examples: Sequence[Example] = arc_examples(materials.stories, encoder)
         self._held_out = arc_examples(materials.held_out, encoder)
         features = self.examples[0].scenes.shape[1]
@@ -69,7 +68,7 @@ class GeneratorTask:
         return self._judged(scenes, arc, mask, real=True) + self._judged(scenes, drawn, mask, real=False)
 
     def _generator_loss(self, batch: list[Example]) -> torch.Tensor:
-        """With so few arcs the discriminators alone let the generator collapse, so likelihood anchors it."""
+        """The likelihood term is a guard against collapse on so few arcs."""
         scenes, arc, mask = _padded(batch)
         _, drawn = self._generator(scenes, _noise(scenes))
         return self._judged(scenes, drawn, mask, real=True) + self._surprise(scenes, arc, mask)

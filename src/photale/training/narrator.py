@@ -12,9 +12,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import Idefics3ForConditionalGeneration
 
 from photale.emotion.analyser import EncoderAnalyser
-from photale.engine.encoder import TextEncoder
-from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
-from photale.engine.store import prepared
+from photale.engine.hub import VISION_LANGUAGE
+from photale.models import Models
 from photale.narration.prompt import EMOTION_SLOT, Brief, PromptWriter
 from photale.parts import Tensors, load_part
 from photale.training.corpus import CorpusStory
@@ -85,7 +84,7 @@ def _read_arcs(materials: Materials) -> list[np.ndarray]:
 
     The labels teach control; the readings are what teaches blends.
     """
-    analyser = EncoderAnalyser(TextEncoder(prepared(TEXT_ENCODER)), load_part("analyser", materials.trained))
+    analyser = EncoderAnalyser(Models().encoder, load_part("analyser", materials.trained))
     stories, rng = materials.stories, random.Random(materials.recipe.seed)
     arcs = [story.labels() for story in stories]
     mixed = rng.sample(range(len(stories)), (len(stories) + 1) // 2)
