@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from photale.emotion.emotions import EMOTIONS
+from photale.evaluation.intervals import bootstrap
 from photale.models import Models
 from photale.training.goemotions import SOURCES, read_goemotions
 
@@ -23,11 +24,8 @@ def main(data):
     read = np.array(EMOTIONS)[Models().analyser.read([text for text, _ in comments]).argmax(1)]
     truth = np.array([emotions[0] if emotions else "neutral" for _, emotions in comments])
     matched = np.flatnonzero([bool(emotions) for _, emotions in comments])
-    rng = np.random.default_rng(0)
     for name, rows in ("one emotion", matched), ("unmatched labels as neutral", np.arange(len(truth))):
-        resampled = [macro_f1(truth[draw], read[draw]) for draw in rng.choice(rows, (200, len(rows)))]
-        low, high = np.percentile(resampled, [2.5, 97.5])
-        print(f"{name}: macro-F1 {macro_f1(truth[rows], read[rows]):.1f} ({low:.1f} to {high:.1f}), n = {len(rows)}")
+        print(f"{name}: macro-F1", bootstrap(rows, lambda draw: macro_f1(truth[draw], read[draw]), draws=200))
     for emotion in SOURCES:
         wanted = truth[matched] == emotion
         print(f"  {emotion}: {100 * f1_score(wanted, read[matched] == emotion):.0f}, n = {wanted.sum()}")

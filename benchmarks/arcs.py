@@ -13,7 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from photale.emotion.emotions import EMOTIONS
 from photale.models import Models
 from photale.training.generator import arc_examples
-from photale.training.materials import gather_materials
+from photale.training.materials import Materials, gather_stories
+from photale.training.recipe import read_recipe
 
 SEEDS = 10
 PARTY = re.compile(r"\b(party|birthday|wedding|bride)")
@@ -45,9 +46,10 @@ def report(name, draw, stories, examples):
 
 
 def main(data, folder=None):
-    materials = gather_materials(Path(__file__).parents[1] / "recipes/generator.toml", data)
+    recipes = Path(__file__).parents[1] / "recipes"
+    sides = gather_stories(Materials(read_recipe(recipes / "generator.toml"), recipes, data, recipes))
     models = Models(folder)
-    learnt, held_out = (arc_examples(stories, models.encoder) for stories in (materials.stories, materials.held_out))
+    learnt, held_out = (arc_examples(stories, models.encoder) for stories in sides)
     classifier = LogisticRegression(max_iter=300)
     classifier.fit(np.vstack([e.scenes for e in learnt]), np.vstack([e.arc for e in learnt]).argmax(1))
     systems = {
@@ -61,7 +63,7 @@ def main(data, folder=None):
     print(f"{len(held_out)} stories, {SEEDS} seeds each")
     print("| System | Agrees with the label | Party gone dark | Cemetery gone merry | Distinct arcs | Repeats |")
     for name, draw in systems.items():
-        report(name, draw, materials.held_out, held_out)
+        report(name, draw, sides[1], held_out)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ python benchmarks/stories.py DATA > stories.jsonl
 The checks here are written apart from the narrator's own rules, so that they can catch those out.
 """
 
-import functools
 import json
 import re
 import sys
@@ -34,7 +33,6 @@ RELATIVE = (
 
 def main(data):
     storyteller = photale.Storyteller()
-    storyteller.models.captioner.caption = functools.cache(storyteller.models.captioner.caption)
     checks, capitals = defaultdict(list), []
     for index, line in enumerate((data / "vist/photo_sequences.jsonl").read_text("utf-8").splitlines()):
         photos = [data / f"vist/photos/{photo}.jpg" for photo in json.loads(line)["photo_ids"]]

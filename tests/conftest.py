@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import torch
 from hypothesis import settings
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageColor
 from tokenizers import ByteLevelBPETokenizer
 from transformers import BertConfig, BertModel, Idefics3Config, Idefics3ForConditionalGeneration
 
@@ -14,6 +14,10 @@ from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
 from photale.training.run import train
 
 ROOT = Path(__file__).parents[1]
+PARTS = dict.fromkeys(["analyser", "generator", "narrator"], 'stories = "stories.jsonl"') | {
+    "captioner": "coco_photos = 30\nflickr8k_photos = 6\ncoco_repeats = 2\nown_captions = 2",
+    "vision": "coco_photos = 30\nphoto_size = 24",
+}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -52,6 +56,38 @@ def cli(capfd):
     logging.getLogger("photale").handlers = []
 
 
+@pytest.fixture
+def caption(cli, trained):
+    return lambda *arguments: cli("caption", "--model", trained, *arguments)
+
+
+def draw_photo_sets(folder):
+    """Plain colours with captions, laid out as COCO and as Flickr8k."""
+    colours = list(ImageColor.colormap)[:40]
+    for place in "coco/annotations", "coco/train2017", "flickr8k/images":
+        (folder / place).mkdir(parents=True)
+    for index, colour in enumerate(colours):
+        Image.new("RGB", (40, 30), colour).save(
+            folder / ("coco/train2017" if index < 30 else "flickr8k/images") / f"{index}.jpg"
+        )
+    captions = [(index, f"A {colour} {thing}") for index, colour in enumerate(colours) for thing in ("wall", "sky")]
+    coco = {
+        "images": [{"id": index, "file_name": f"{index}.jpg"} for index in range(30)],
+        "annotations": [{"image_id": index, "caption": text} for index, text in captions],
+    }
+    (folder / "coco/annotations/captions_train2017.json").write_text(json.dumps(coco))
+    (folder / "flickr8k/Flickr8k.token.txt").write_text("".join(f"{i}.jpg#0\t{text} .\n" for i, text in captions))
+    (folder / "flickr8k/Flickr_8k.trainImages.txt").write_text("".join(f"{index}.jpg\n" for index in range(30, 40)))
+
+
+@pytest.fixture(autouse=True)
+def caches(tmp_path_factory, monkeypatch):
+    """Each test has its own cache of captions, and shares only the prepared models."""
+    folder = tmp_path_factory.mktemp("captions")
+    monkeypatch.setattr("photale.models.cache_folder", lambda: folder)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def workshop(tmp_path_factory):
     """A folder with tiny random base models, a few stories, and a recipe for each part."""
@@ -62,9 +98,10 @@ def workshop(tmp_path_factory):
     (folder / "goemotions").mkdir()
     for split in "train", "dev":
         (folder / f"goemotions/{split}.tsv").write_text("So glad!\t17\ta\nHow rude.\t2,3\tb\nReally?\t7\tc\n")
-    for part in "analyser", "generator", "narrator":
+    draw_photo_sets(folder)
+    for part, keys in PARTS.items():
         (folder / f"{part}.toml").write_text(
-            f'part = "{part}"\nstories = "stories.jsonl"\nepochs = 2\nbatch_size = 8\n'
+            f'part = "{part}"\n{keys}\nepochs = 2\nbatch_size = 8\n'
             "learning_rate = 0.01\nrank = 2\nfirst_layer = 1\nheld_out = 0.25\n"
         )
 
@@ -105,8 +142,8 @@ def tiny(workshop, monkeypatch):
 
 @pytest.fixture
 def trained(tiny):
-    """A folder with all three parts, trained on the tiny models."""
+    """A folder with every part, trained on the tiny models."""
     if not (tiny / "trained").exists():
-        for part in "analyser", "generator", "narrator":
+        for part in PARTS:
             train(tiny / f"{part}.toml", tiny, tiny / "trained")
     return tiny / "trained"

@@ -9,10 +9,11 @@ from transformers import Idefics3ForConditionalGeneration
 from photale.emotion.analyser import EncoderAnalyser
 from photale.emotion.emotions import blend
 from photale.emotion.generator import NOISE, EmotionGenerator
+from photale.engine.beams import beam_search
 from photale.engine.decoder import Context, Decoder
 from photale.engine.encoder import TextEncoder
 from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
-from photale.engine.sampling import sample
+from photale.engine.sampling import log_softmax, sample
 from photale.engine.store import prepared
 from photale.engine.vision import VisionTower
 from photale.errors import ModelError
@@ -20,7 +21,7 @@ from photale.parts import load_part
 from photale.training.analyser import AnalyserTask
 from photale.training.gan import Generator
 from photale.training.lora import adapter_tensors, add_adapter, as_arrays
-from photale.training.materials import gather_materials
+from photale.training.materials import Materials
 from photale.training.recipe import read_recipe
 
 TOKENS = list(range(300, 330))
@@ -60,14 +61,14 @@ def test_decoder_with_and_without_an_adapter(tiny, reference, decoder):
     add_adapter(reference, "model.text_model.layers", read_recipe(tiny / "narrator.toml"))
     shake_adapter(reference)
     adapted = reference(torch.tensor([TOKENS])).logits[0, -1]
-    ours = Context(decoder, adapter_tensors(reference)).read(decoder.embed(TOKENS))
-    assert relative_error(Context(decoder, {}).read(decoder.embed(TOKENS)), plain) < 0.04
+    ours = Context(decoder, decoder.factors(adapter_tensors(reference))).read(decoder.embed(TOKENS))
+    assert relative_error(Context(decoder, decoder.factors({})).read(decoder.embed(TOKENS)), plain) < 0.04
     assert relative_error(ours, adapted) < 0.04
     assert relative_error(ours, plain) > 0.2
 
 
 def test_cached_rows_equal_uncached_runs(decoder):
-    context, rng = Context(decoder, {}, rows=3), np.random.default_rng(0)
+    context, rng = Context(decoder, decoder.factors({}), rows=3), np.random.default_rng(0)
     # A prompt that grows, outgrows the cache, changes in the middle, and comes again.
     for prompt in TOKENS, TOKENS * 8, [*TOKENS[:9], 5, 6], [*TOKENS[:9], 5, 6]:
         seen = []
@@ -79,18 +80,43 @@ def test_cached_rows_equal_uncached_runs(decoder):
         rows = context.generate(decoder.embed(prompt), choose, set(), 4)
         assert len({tuple(row.tokens) for row in rows}) == 3
         for tokens, logits in seen:
-            alone = Context(decoder, {}).read(decoder.embed(prompt + tokens))
+            alone = Context(decoder, decoder.factors({})).read(decoder.embed(prompt + tokens))
             assert relative_error(logits, torch.tensor(alone)) < 0.02
+
+
+def test_beams_score_as_uncached_runs(decoder):
+    beams = Context(decoder, decoder.factors({}), 4).search(decoder.embed(TOKENS), set(range(0, 1500, 3)), 6)
+    assert len({(*beam.tokens, beam.log_probability) for beam in beams}) == 4
+    beams = Context(decoder, decoder.factors({}), 4).search(decoder.embed(TOKENS), set(), 5)
+    for beam in beams:
+        prompts = [decoder.embed(TOKENS + beam.tokens[:step]) for step in range(5)]
+        steps = [log_softmax(Context(decoder, decoder.factors({})).read(prompt)) for prompt in prompts]
+        assert not beam.ended
+        assert beam.log_probability == pytest.approx(sum(map(np.take, steps, beam.tokens)), abs=0.05)
+
+
+def test_beams_find_what_greed_misses():
+    after = {(): [1e-9, 0.6, 0.4], (1,): [0.4, 0.3, 0.3], (2,): [0.9, 0.05, 0.05]}
+
+    def best(width):
+        beams = beam_search(
+            np.log(after[()]), lambda _, rows: np.log([after[(*r.tokens,)] for r in rows]), width, {0}, 2
+        )
+        return max(beams, key=lambda beam: beam.log_probability).tokens
+
+    assert (best(1), best(2)) == ([1], [2])
 
 
 def test_a_row_stops_at_its_end_token(decoder):
     script = iter([7, 9, 8, 8, 8])
-    first, second = Context(decoder, {}, 2).generate(decoder.embed(TOKENS), lambda *_: next(script), {9}, 4)
+    first, second = Context(decoder, decoder.factors({}), 2).generate(
+        decoder.embed(TOKENS), lambda *_: next(script), {9}, 4
+    )
     assert (first.tokens, first.ended, second.tokens, second.ended) == ([7, 8, 8, 8], False, [], True)
 
 
 def test_analyser_alone_and_in_a_batch(tiny):
-    task = AnalyserTask(gather_materials(tiny / "analyser.toml", tiny))
+    task = AnalyserTask(Materials(read_recipe(tiny / "analyser.toml"), tiny, tiny, tiny))
     shake_adapter(task.model)
     texts = ["We laughed.", "They were sad to go home.", "We cried."]
     theirs = task._logits(task._examples([], [(text, ["joy"]) for text in texts])).softmax(-1)

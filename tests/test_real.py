@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import photale
 from photale.emotion.emotions import EMOTIONS, blend
@@ -69,6 +70,24 @@ def test_a_long_album_of_one_scene_keeps_its_emotions_and_never_repeats(storytel
     read = [EMOTIONS[index] for index in storyteller.models.analyser.read(sentences).argmax(1)]
     assert len(set(sentences)) == 12
     assert np.mean(np.equal(read, emotions)) >= 0.75
+
+
+def test_a_description_lends_its_names_to_its_own_photo_only(storyteller):
+    captions = ["A lake with trees.", "An older woman is cutting a cake.", "A group of people at a table."]
+    brief = Brief(captions, np.stack([blend("joy")] * 3), None, "we", [None, "Grandma Odile turns ninety", None])
+    stories = [list(storyteller.models.narrator.narrate(brief, np.random.default_rng(seed))) for seed in range(3)]
+    assert sum("Odile" in story[1] for story in stories) >= 2
+    assert not any(re.search("Odile|[Gg]randma", story[0] + story[2]) for story in stories)
+
+
+def test_an_empty_scene_has_nobody_in_it(storyteller, tmp_path):
+    rng, (y, x) = np.random.default_rng(0), np.mgrid[:480, :640]
+    ridge = 90 + 0.7 * abs(x - 300) + np.cumsum(rng.normal(0, 2, 640))
+    snow = 235 - 45 * (x > 300 + 0.3 * (y - 90))[..., None] * np.array([1, 0.8, 0.3]) + rng.normal(0, 6, (480, 640, 1))
+    pixels = np.where((y > ridge)[..., None], snow, [70, 120, 200] + y[..., None] / 6)
+    Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(tmp_path / "snow.png")
+    caption = storyteller.models.captioner.caption(tmp_path / "snow.png")
+    assert re.fullmatch(r"[A-Z][^.]+\.", caption) and not re.search("ski|board|person|man|people", caption)
 
 
 def test_a_blend_shows_both_emotions(storyteller):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from pikepdf.models.metadata import XmpDocument
 
 import photale
 from photale.files import replacing
@@ -17,6 +18,7 @@ class StandIn:
         self.written = 0
 
     def narrate(self, brief, rng):
+        self.brief = brief
         for _ in brief.captions:
             self.written += 1
             yield f"Zoë drew {rng.integers(10**9)}."
@@ -46,6 +48,18 @@ def test_scenes_arrive_as_they_are_written(tell, trained, photo):
         [photo("a.jpg")] * 3, on_scene=lambda scene: seen.append((Models.narrator.written, scene))
     )
     assert seen == list(enumerate(story.scenes, 1))
+
+
+def test_tell_shares_the_captions_and_reads_a_description(tell, caption, photo, tmp_path, monkeypatch):
+    photos = photo("a.jpg"), photo("b.jpg", colour="red")
+    captions = [json.loads(line)["caption"] for line in caption(*photos, "--xmp", "--format", "jsonl")[1].splitlines()]
+    sidecar = XmpDocument((tmp_path / "b.xmp").read_bytes())
+    sidecar["dc:description"] = words = "<p>Gran (92)\nat https://example.org/ home</p>"
+    (tmp_path / "b.xmp").write_bytes(sidecar.to_bytes())
+    monkeypatch.delattr(Models, "_captioner")
+    scenes = json.loads(tell(*photos, "--format", "json")[1])["scenes"]
+    assert [(scene["caption"], scene["description"]) for scene in scenes] == [(captions[0], None), (captions[1], words)]
+    assert Models.narrator.brief.descriptions == [None, "Gran 92 at home"]
 
 
 def test_a_bad_photo_in_a_folder_is_named_and_left_out(tell, photo, tmp_path):

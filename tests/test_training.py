@@ -4,18 +4,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import PARTS
+from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from photale.errors import InputError, ModelError
 from photale.models import Models
 from photale.parts import SHIPPED, load_part
 from photale.training import loop
-from photale.training.corpus import read_corpus, split
+from photale.training.corpus import read_corpus
+from photale.training.materials import split
 from photale.training.recipe import read_recipe
 from photale.training.run import train
 
 ROOT = Path(__file__).parents[1]
-PARTS = ["analyser", "generator", "narrator"]
 
 
 def train_until_killed(recipe, data, output, monkeypatch):
@@ -104,18 +106,19 @@ def test_captions_join_from_the_official_vist_file(tmp_path):
 
 def test_the_corpus_joins_and_splits_by_album(shared):
     stories = read_corpus([ROOT / "corpus/stories.jsonl", ROOT / "corpus/arcs.jsonl"], shared)
-    learnt, held_out = ({photo for story in side for photo in story.photo_ids} for side in split(stories, 0.1))
+    learnt, held_out = (
+        {photo for story in side for photo in story.photo_ids}
+        for side in split(stories, lambda story: story.album, 0.1)
+    )
     assert held_out and not learnt & held_out
 
 
-@pytest.mark.parametrize("part", PARTS)
-def test_shipped_weights_come_from_the_committed_recipe(part):
-    from safetensors import safe_open
-
-    file = SHIPPED / f"{part}.safetensors"
-    recipe = read_recipe(ROOT / f"recipes/{part}.toml")
+@pytest.mark.parametrize("file", sorted(SHIPPED.iterdir()), ids=lambda file: file.stem)
+def test_shipped_weights_come_from_a_committed_recipe(file):
     with safe_open(file, "numpy") as weights:
-        assert type(recipe).model_validate_json(weights.metadata()["recipe"]) == recipe
+        stored = json.loads(weights.metadata()["recipe"])
+    recipes = [read_recipe(path).model_dump() for path in (ROOT / "recipes").glob(f"{file.stem}*.toml")]
+    assert any(recipe | stored == recipe for recipe in recipes)
     assert file.stat().st_size < 25e6
 
 

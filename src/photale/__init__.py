@@ -1,21 +1,35 @@
 """Photale turns photos into a story told in the emotions that you choose."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from photale.captioning.formats import Caption
 from photale.errors import InputError, ModelError, PhotaleError
 from photale.story import Scene, Story
 
 if TYPE_CHECKING:
+    from photale.library import caption
+    from photale.metadata.sidecars import write_xmp
     from photale.storyteller import Storyteller
 
-__version__ = "0.1.0"
-__all__ = ["InputError", "ModelError", "PhotaleError", "Scene", "Story", "Storyteller"]
+__version__ = "0.2.0"
+__all__ = [
+    "Caption",
+    "InputError",
+    "ModelError",
+    "PhotaleError",
+    "Scene",
+    "Story",
+    "Storyteller",
+    "caption",
+    "write_xmp",
+]
+
+_HOMES = {"Storyteller": "storyteller", "caption": "library", "write_xmp": "metadata.sidecars"}
 
 
 def __getattr__(name: str) -> Any:
     """Import the model libraries only when they are wanted, so that `photale --help` is instant."""
-    if name == "Storyteller":
-        from photale.storyteller import Storyteller
-
-        return Storyteller
+    if name in _HOMES:
+        return getattr(import_module(f"photale.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'photale' has no attribute {name!r}")

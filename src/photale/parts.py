@@ -1,4 +1,4 @@
-"""The files that hold trained parts: the narrator, the analyser and the emotion generator."""
+"""The files that hold trained parts."""
 
 from pathlib import Path
 from typing import Literal
@@ -13,12 +13,18 @@ from photale.files import replacing
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "weights"
 
-Part = Literal["narrator", "analyser", "generator"]
+Part = Literal["captioner", "vision", "narrator", "analyser", "generator"]
 Tensors = dict[str, np.ndarray]
 
 
 def part_file(part: Part, folder: Path) -> Path:
     return folder / f"{part}.safetensors"
+
+
+def find_part(part: Part, folder: Path | None) -> Path | None:
+    """The part in `folder`, or else the shipped one, if there is one."""
+    files = (part_file(part, place) for place in (folder, SHIPPED) if place)
+    return next((file for file in files if file.exists()), None)
 
 
 def save_part(part: Part, folder: Path, tensors: Tensors, recipe: str) -> Path:
@@ -31,9 +37,7 @@ def save_part(part: Part, folder: Path, tensors: Tensors, recipe: str) -> Path:
 
 def load_part(part: Part, folder: Path | None = None) -> Tensors:
     """Read a part from `folder`, or the shipped one if the folder has none."""
-    path = part_file(part, folder or SHIPPED)
-    if not path.exists():
-        path = part_file(part, SHIPPED)
+    path = find_part(part, folder) or part_file(part, SHIPPED)
     try:
         with safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}

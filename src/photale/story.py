@@ -1,7 +1,8 @@
 """A story, and its JSON form."""
 
-import json
 from dataclasses import asdict, dataclass
+
+from photale.files import json_text
 
 FORMAT = 1
 
@@ -13,6 +14,7 @@ class Scene:
     emotion: str  # the emotion it was told in, such as "joy" or "joy+sadness"
     sentence: str
     distribution: dict[str, float]  # the share of each emotion in it
+    description: str | None = None  # what a person wrote about the photo
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,7 @@ class Story:
         return "\n".join(scene.sentence for scene in self.scenes)
 
     def to_json(self) -> str:
-        text = json.dumps({"format": FORMAT, **asdict(self)}, ensure_ascii=False, indent=2)
-        return text.encode("utf-8", "backslashreplace").decode()  # file names need not be valid Unicode
+        return json_text({"format": FORMAT, **asdict(self)}, indent=2)
 
     def __str__(self) -> str:
         return self.text

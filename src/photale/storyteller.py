@@ -1,7 +1,7 @@
 """Photos in, a story out."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from numbers import Integral
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from tqdm import tqdm
 from photale.emotion.emotions import shares
 from photale.emotion.wishes import Emotions, read_wishes, stretch
 from photale.errors import InputError
+from photale.metadata.sidecars import description
 from photale.models import Models
-from photale.narration.about import tidy_about
-from photale.narration.prompt import Brief
+from photale.narration.about import gist, tidy_about
+from photale.narration.prompt import Brief, described
 from photale.narration.voice import choose_voice
-from photale.photos.album import Album, PathLike, gather
+from photale.photos.album import Album, gather
+from photale.photos.folders import PathLike, Paths
 from photale.story import Scene, Story
 
 
@@ -23,11 +25,11 @@ class Storyteller:
     """Keeps the models loaded from one story to the next. `model` is a folder that `photale train` wrote."""
 
     def __init__(self, model: PathLike | None = None) -> None:
-        self.models = Models(None if model is None else Path(model).expanduser())
+        self.models = Models(model)
 
     def tell(
         self,
-        paths: PathLike | Iterable[PathLike],
+        paths: Paths,
         emotions: Emotions = None,
         about: str | None = None,
         voice: str | None = None,
@@ -44,30 +46,34 @@ class Storyteller:
         stretch(wishes, len(album.photos))  # refuses too long an arc before any slow work
 
         narrator = self.models.narrator
-        photos, captions = self._caption(album, progress)
+        photos, captions, descriptions = zip(*self._look(album, progress), strict=True)
+        gists = list(map(gist, descriptions))
         arc_rng, sentence_rng = np.random.default_rng(seed).spawn(2)
-        arc = self.models.generator.arc(captions, note, stretch(wishes, len(photos)), arc_rng)
-        sentences = narrator.narrate(Brief(captions, arc, note, voice), sentence_rng)
+        arc = self.models.generator.arc(
+            list(map(described, captions, gists)), note, stretch(wishes, len(photos)), arc_rng
+        )
 
         scenes = []
-        for photo, caption, emotion, sentence in zip(photos, captions, map(shares, arc), sentences, strict=True):
-            scenes.append(Scene(str(photo), caption, "+".join(emotion), sentence, emotion))
+        for index, sentence in enumerate(narrator.narrate(Brief(captions, arc, note, voice, gists), sentence_rng)):
+            emotion = shares(arc[index])
+            scenes.append(
+                Scene(str(photos[index]), captions[index], "+".join(emotion), sentence, emotion, descriptions[index])
+            )
             if on_scene:
                 on_scene(scenes[-1])
         return Story(tuple(scenes), seed, voice, about if note else None, tuple(map(str, album.skipped)))
 
-    def _caption(self, album: Album, progress: bool) -> tuple[list[Path], list[str]]:
-        captioner = self.models.captioner
-        photos, captions = [], []
+    def _look(self, album: Album, progress: bool) -> list[tuple[Path, str, str | None]]:
+        """Each readable photo, its caption, and a person's description of it."""
+        seen = []
         for photo in tqdm(album.photos, "Looking", unit="photo", leave=False, disable=not progress):
             try:
-                captions.append(captioner.caption(photo))
-                photos.append(photo)
+                seen.append((photo, self.models.captioner.caption(photo), description(photo)))
             except InputError as error:
                 album.skip(photo, error)
-        if not photos:
+        if not seen:
             raise InputError("none of the photos could be read")
-        return photos, captions
+        return seen
 
 
 def _choose_seed(seed: int | None) -> int:

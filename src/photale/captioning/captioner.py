@@ -5,17 +5,15 @@ from typing import Protocol
 
 import numpy as np
 
+from photale.captioning.prompt import MAX_TOKENS, around_photo, end_tokens
 from photale.captioning.tidy import tidy
 from photale.engine.decoder import Context, Decoder
 from photale.engine.vision import VisionTower
+from photale.parts import Tensors
 from photale.photos.reading import read_photo
 
-MAX_TOKENS = 32
-
-# The base model's chat format. Beginning the answer with "A" keeps it to a caption.
-_BEFORE = "<|im_start|>User:<fake_token_around_image><global-img>"
-_AFTER = "<fake_token_around_image>Write a short caption.<end_of_utterance>\nAssistant:"
-_OPENING = "A"
+BEAMS = 5
+EDITION = 1  # raise it whenever the same weights come to give other captions, so that cached ones are made again
 
 
 class Captioner(Protocol):
@@ -24,20 +22,20 @@ class Captioner(Protocol):
 
 
 class VisionLanguageCaptioner:
-    def __init__(self, vision: VisionTower, decoder: Decoder) -> None:
-        self._vision, self._decoder = vision, decoder
-        self._before, self._after = (
-            decoder.embed(decoder.tokenizer.encode(text, add_special_tokens=False).ids)
-            for text in (_BEFORE, f"{_AFTER} {_OPENING}")
-        )
-        self._ends = {token for token, piece in enumerate(decoder.pieces) if piece in ("", ".", "\n")}
+    def __init__(self, vision: VisionTower, decoder: Decoder, adapter: Tensors, beams: int = BEAMS) -> None:
+        self._vision, self._decoder, self._beams = vision, decoder, beams
+        self._base, self._adapted = decoder.factors({}), decoder.factors(adapter)
+        self._before, self._after = map(decoder.embed, around_photo(decoder.tokenizer))
+        self._ends = end_tokens(decoder.pieces)
 
     def caption(self, photo: Path) -> str:
-        seen = self._vision.embed(read_photo(photo, self._vision.size))
-        prompt = np.vstack([self._before, seen, self._after])
-        (answer,) = Context(self._decoder, {}).generate(prompt, _likeliest, self._ends, MAX_TOKENS)
-        return tidy(_OPENING + self._decoder.tokenizer.decode(answer.tokens), whole=answer.ended)
+        return self.describe(self._vision.embed(read_photo(photo, self._vision.size)))
 
-
-def _likeliest(tokens: list[int], logits: np.ndarray) -> int:
-    return int(logits.argmax())
+    def describe(self, view: np.ndarray) -> str:
+        """The caption for what the vision tower saw."""
+        prompt = np.vstack([self._before, view, self._after])
+        context = Context(self._decoder, self._base, self._beams)
+        context.read(prompt[:-1])
+        context.adapt(self._adapted)
+        best = max(context.search(prompt, self._ends, MAX_TOKENS), key=lambda beam: (beam.ended, beam.fluency))
+        return tidy(self._decoder.tokenizer.decode(best.tokens), whole=best.ended)

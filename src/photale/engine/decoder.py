@@ -1,13 +1,13 @@
 """Running the language model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from photale.engine.beams import Continuation, beam_search
 from photale.engine.runtime import adapter_inputs, open_session
 from photale.engine.sampling import softmax
 from photale.engine.store import loading
@@ -15,13 +15,6 @@ from photale.parts import Tensors
 
 # Given a row's tokens so far and the next token's logits, which it may overwrite, picks that token.
 Chooser = Callable[[list[int], np.ndarray], int]
-
-
-@dataclass
-class Continuation:
-    tokens: list[int] = field(default_factory=list)  # without the token that ended it
-    log_probability: float = 0.0  # with that token
-    ended: bool = False
 
 
 class Decoder:
@@ -40,21 +33,29 @@ class Decoder:
     def embed(self, tokens: Sequence[int]) -> np.ndarray:
         return np.asarray(self._table[list(tokens)], np.float32)
 
+    def factors(self, adapter: Tensors) -> Tensors:
+        """An adapter in the form that a Context takes. An empty one gives the base model."""
+        return adapter_inputs(self.session, adapter)
+
 
 class Context:
-    """One run of the decoder under one adapter. A prompt costs only what it adds to the last one."""
+    """One run of the decoder. A prompt costs only what it adds to the last one."""
 
-    def __init__(self, decoder: Decoder, adapter: Tensors, rows: int = 1) -> None:
+    def __init__(self, decoder: Decoder, factors: Tensors, rows: int = 1) -> None:
         self._decoder, self._rows = decoder, rows
         self._binding = decoder.session.io_binding()
-        self._factors = adapter_inputs(decoder.session, adapter)
-        for name, factor in self._factors.items():
-            self._binding.bind_cpu_input(name, factor)
+        self.adapt(factors)
         pasts = [port.shape for port in decoder.session.get_inputs() if port.name.startswith("past.")]
         # [keys and values of each layer, rows, heads, positions, head size]
         self._cache = np.zeros((len(pasts), rows, pasts[0][1], 0, pasts[0][3]), np.float32)
         self._prompt = decoder.embed([])
         self._bound_rows = 0
+
+    def adapt(self, factors: Tensors) -> None:
+        """Go on under another adapter. What has been read stays as it was read."""
+        self._factors = factors  # the binding only points to them
+        for name, factor in factors.items():
+            self._binding.bind_cpu_input(name, factor)
 
     def read(self, prompt: np.ndarray, room: int = 0) -> np.ndarray:
         """The logits after `prompt` [tokens, width], leaving `room` for more tokens in every row."""
@@ -85,6 +86,17 @@ class Context:
                 break
             logits = self._run(self._decoder.embed(latest)[:, None], len(prompt) + step)
         return rows
+
+    def search(self, prompt: np.ndarray, ends: set[int], limit: int) -> list[Continuation]:
+        """The likeliest continuations, one a row, by beam search."""
+
+        def step(parents: list[int], beams: list[Continuation]) -> np.ndarray:
+            length = len(prompt) + len(beams[0].tokens)
+            written = self._cache[:, :, :, len(prompt) : length - 1]
+            written[:, : len(beams)] = written[:, parents]
+            return self._run(self._decoder.embed([beam.tokens[-1] for beam in beams])[:, None], length)
+
+        return beam_search(self.read(prompt, limit), step, self._rows, ends, limit)
 
     def _reserve(self, positions: int, kept: int) -> None:
         slots, rows, heads, capacity, size = self._cache.shape

@@ -20,6 +20,8 @@ onnxruntime.disable_telemetry_events()
 def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # as job schedulers and Ray set it
+        options.intra_op_num_threads = int(threads)
     # Sessions take turns on the same cores, so an idle one must not spin.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     with loading(path.parent):

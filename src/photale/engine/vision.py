@@ -14,6 +14,10 @@ class VisionTower:
         self.size: int = self._session.get_inputs()[0].shape[0]
 
     def embed(self, photo: Image.Image) -> np.ndarray:
-        """[tokens, width] for the decoder. The photo is squeezed square, as the base model expects."""
-        pixels = np.asarray(photo.resize((self.size, self.size), Image.Resampling.LANCZOS))
-        return self._session.run(None, {"pixels": pixels})[0][0]
+        """[tokens, width] for the decoder."""
+        return self._session.run(None, {"pixels": squeezed(photo, self.size)})[0][0]
+
+
+def squeezed(photo: Image.Image, size: int) -> np.ndarray:
+    """The photo's pixels, squeezed square as the base model expects."""
+    return np.asarray(photo.resize((size, size), Image.Resampling.LANCZOS))

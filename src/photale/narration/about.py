@@ -1,12 +1,14 @@
 """The owner's note about an album, and the names in it."""
 
 import re
+import textwrap
 import unicodedata
 
 from photale.errors import InputError
 from photale.narration.lexicon import Lexicon
 
 MAX_CHARACTERS = 600
+DESCRIPTION_CHARACTERS = 160  # as much of a description as the narrator is given
 
 _TERM = re.compile(r"(?:Mrs?|Ms|Dr|St|Mt|Jr)\.|(?:[A-Z]\.){2,}|[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _POSSESSIVE = re.compile(r"['’][sS]$")
@@ -26,7 +28,17 @@ def tidy_about(about: str | None) -> str | None:
         raise InputError(f"the about note has {len(about)} characters, and the limit is {MAX_CHARACTERS}")
     if about and re.search("[\ud800-\udfff]", about):
         raise InputError("the about note is not valid text: check that your terminal uses UTF-8")
-    return " ".join(unicodedata.normalize("NFC", about or "").replace("\ufeff", "").split()) or None
+    return _one_line(about or "") or None
+
+
+def gist(description: str | None) -> str | None:
+    """The start of a photo's description, without links and markup."""
+    text = re.sub(r"<[^<>]*>|https?://\S+|[()|\ud800-\udfff]", " ", (description or "")[: 10 * MAX_CHARACTERS])
+    return textwrap.shorten(_one_line(text), DESCRIPTION_CHARACTERS, placeholder="") or None
+
+
+def _one_line(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").split())
 
 
 def names_in(about: str, lexicon: Lexicon) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from photale.emotion.emotions import second_emotion
-from photale.engine.decoder import Context, Decoder
+from photale.engine.decoder import Chooser, Context, Decoder
 from photale.errors import ModelError
 from photale.narration.about import mentions
 from photale.narration.clutter import declutter
@@ -32,40 +32,47 @@ class Narrator(Protocol):
 
 class AdapterNarrator:
     def __init__(self, decoder: Decoder, adapter: Tensors, ranker: Ranker) -> None:
-        self._decoder, self._adapter, self._ranker = decoder, adapter, ranker
+        self._decoder, self._factors, self._ranker = decoder, decoder.factors(adapter), ranker
         self._prompt = PromptWriter(decoder.tokenizer)
         self._lexicon = Lexicon(decoder.pieces)
 
     def narrate(self, brief: Brief, rng: np.random.Generator) -> Iterator[str]:
         brief = replace(brief, captions=[declutter(caption) for caption in brief.captions])
-        context = Context(self._decoder, self._adapter, CANDIDATES)
-        rules = Rules(brief, self._lexicon)
-        names = rules.names  # those not yet told
-        steering = Steering(rules, self._lexicon, self._prompt.spell)
+        context = Context(self._decoder, self._factors, CANDIDATES)
+        common = Rules(brief, self._lexicon)
         header = self._prompt.header(brief)
         told: list[str] = []
+        named: set[str] = set()
         for index in range(len(brief.captions)):
+            rules = common
+            if description := brief.description(index):  # its names and relations are true of this photo alone
+                rules = Rules(replace(brief, about=". ".join(filter(None, [brief.about, description]))), self._lexicon)
+            wanted = [name for name in rules.names if name not in named]
+            owed = [name for name in common.names if name not in named]
             # The window moves in strides, so that most prompts only add to the one before.
             start = max(0, index // MEMORY - 1) * MEMORY
             prompt = self._embedded(header, brief, told, start)
             recent = [self._prompt.spell(sentence) for sentence in told[start:]]
-            due = _names_due(len(names), len(brief.captions) - index)
-            candidates: list[Candidate] = []
-            for attempt, temperature in enumerate(TEMPERATURES):
-                urge = 1.0 + (2.0 * min(attempt + 1, NAME_ATTEMPTS) if due else 0.0)
-                choose = steering.chooser(recent, names, urge, temperature, rng)
-                for row in context.generate(prompt, choose, {self._prompt.end}, MAX_TOKENS):
-                    text = self._decoder.tokenizer.decode(row.tokens).strip()
-                    if row.ended and not rules.fault(text, told):
-                        candidates.append(Candidate(text, row.log_probability / (len(row.tokens) + 1)))
-                naming = [c for c in candidates if sum(mentions(c.text, name) for name in names) >= due]
-                if naming or (candidates and attempt + 1 >= NAME_ATTEMPTS):
-                    break
-            else:
+            steering = Steering(rules, self._lexicon, self._prompt.spell)
+            due = _names_due(len(owed), len(brief.captions) - index)
+            choosers = (
+                steering.chooser(recent, wanted, 1.0 + 2.0 * min(attempt, NAME_ATTEMPTS) * bool(due), temperature, rng)
+                for attempt, temperature in enumerate(TEMPERATURES, 1)
+            )
+            attempts = (self._sound(context, prompt, choose, rules, told) for choose in choosers)
+            if not (candidates := _enough(attempts, owed, due)):
                 raise ModelError(f"the narrator found no sound sentence for photo {index + 1}: try another seed")
-            told.append(self._ranker.best(naming or candidates, brief, told, names))
-            names = [name for name in names if not mentions(told[-1], name)]
+            told.append(self._ranker.best(candidates, brief, told, wanted))
+            named |= {name for name in wanted if mentions(told[-1], name)}
             yield told[-1]
+
+    def _sound(
+        self, context: Context, prompt: np.ndarray, choose: Chooser, rules: Rules, told: Sequence[str]
+    ) -> list[Candidate]:
+        """One batch of candidates, without those that break a rule."""
+        rows = [row for row in context.generate(prompt, choose, {self._prompt.end}, MAX_TOKENS) if row.ended]
+        candidates = [Candidate(self._decoder.tokenizer.decode(row.tokens).strip(), row.fluency) for row in rows]
+        return [candidate for candidate in candidates if not rules.fault(candidate.text, told)]
 
     def _embedded(self, header: list[int], brief: Brief, told: Sequence[str], start: int) -> np.ndarray:
         tokens = list(header)
@@ -83,6 +90,17 @@ class AdapterNarrator:
         rest = np.where(np.arange(len(distribution)) == second, 0, distribution)
         both, also = (self._decoder.embed(self._prompt.spell(word)) for word in ("both", "and"))
         return np.vstack([both, rest / rest.sum() @ emotions, also, emotions[second]])
+
+
+def _enough(attempts: Iterator[list[Candidate]], owed: Sequence[str], due: int) -> list[Candidate]:
+    """Attempt until a candidate has the names that are due, or, after a few attempts, until there is any."""
+    candidates: list[Candidate] = []
+    for attempt, batch in enumerate(attempts, 1):
+        candidates += batch
+        naming = [c for c in candidates if sum(mentions(c.text, name) for name in owed) >= due]
+        if naming or (candidates and attempt >= NAME_ATTEMPTS):
+            return naming or candidates
+    return []
 
 
 def _names_due(names: int, scenes_left: int) -> int:

@@ -6,6 +6,7 @@
     First: a girl on a beach | joy: We began Noor's big day by the sea.
     Last: a girl with a cake and candles | love: ...
 
+What a person wrote about a photo follows its caption in brackets.
 The slot after `|` is no word, but the mean of the emotion words' embeddings under the wanted distribution.
 """
 
@@ -43,6 +44,17 @@ class Brief:
     arc: np.ndarray  # [photos, 13]
     about: str | None
     voice: str
+    descriptions: Sequence[str | None] = ()  # a person's, one for each photo if there are any
+
+    def description(self, index: int) -> str | None:
+        return self.descriptions[index] if self.descriptions else None
+
+    def scene(self, index: int) -> str:
+        return described(self.captions[index], self.description(index))
+
+
+def described(caption: str, description: str | None) -> str:
+    return f"{caption.rstrip('. ')} ({description.rstrip('. ')})." if description else caption
 
 
 def topic(captions: Sequence[str]) -> list[str]:
@@ -62,14 +74,14 @@ class PromptWriter:
 
     def header(self, brief: Brief) -> list[int]:
         about = f"About: {brief.about}\n" if brief.about else ""
-        words = " ".join(topic(brief.captions))
+        words = " ".join(topic([brief.scene(index) for index in range(len(brief.captions))]))
         return [*self._start, *self._encode(f"Album: {words}\n{about}Voice: {brief.voice}\n")]
 
     def cue(self, brief: Brief, index: int) -> list[int]:
         """What comes before one photo's sentence."""
         first, last = index == 0, index == len(brief.captions) - 1
         place = "Only" if first and last else "First" if first else "Last" if last else "Next"
-        caption = brief.captions[index].rstrip(". ")
+        caption = brief.scene(index).rstrip(". ")
         return [
             *self._encode(f"{place}: {caption[:1].lower()}{caption[1:]} |"),
             EMOTION_SLOT,

@@ -29,7 +29,7 @@ class Ranker:
 
     def best(self, candidates: Sequence[Candidate], brief: Brief, told: Sequence[str], wanted: Sequence[str]) -> str:
         texts = [candidate.text for candidate in candidates]
-        meanings = self._encoder.meanings([brief.captions[len(told)], *texts])
+        meanings = self._encoder.meanings([brief.scene(len(told)), *texts])
         asked = brief.arc[len(told)]
         if second_emotion(asked) is None:
             read = self._analyser.read(texts)

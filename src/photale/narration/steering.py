@@ -14,7 +14,7 @@ PHRASE = 4  # a run of this many tokens is not used twice
 
 
 class Steering:
-    """The token chooser for one story."""
+    """The token chooser for one set of rules."""
 
     def __init__(self, rules: Rules, lexicon: Lexicon, spell: Callable[[str], list[int]]) -> None:
         self._lexicon = lexicon

@@ -1,27 +1,21 @@
 """From the paths that a user names to photos in the order of telling."""
 
 import logging
-import os
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
-from natsort import natsorted, ns
+from natsort import natsorted
 
 from photale.errors import InputError
 from photale.photos.capture import capture_time
-from photale.photos.reading import SUFFIXES, opened
+from photale.photos.folders import NATURAL_ORDER, Paths, given_paths, is_folder, photo_files
+from photale.photos.reading import check_photo, opened
 
 log = logging.getLogger(__name__)
 
 MAX_PHOTOS = 1000
-
-PathLike = str | os.PathLike[str]
-
-# Thumbnails and deleted files that Synology, QNAP and Windows keep beside the photos.
-_SYSTEM_FOLDERS = frozenset({"@eaDir", "#recycle", "@Recycle", "$RECYCLE.BIN", "__MACOSX"})
 
 
 @dataclass
@@ -38,25 +32,22 @@ class Album:
         self.skipped.append(photo)
 
 
-def gather(paths: PathLike | Iterable[PathLike], max_photos: int | None = None) -> Album:
+def gather(paths: Paths, max_photos: int | None = None) -> Album:
     if max_photos is not None and max_photos < 1:
         raise InputError(f"a story needs at least one photo, not {max_photos}")
-    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    if not given or "" in given:
-        raise InputError("name at least one photo or folder, and no empty path")
     album = Album()
-    for path in (Path(os.path.expanduser(path)) for path in given):  # noqa: PTH111 (never raises)
-        if os.path.isdir(path):  # noqa: PTH112 (never raises)
-            files = list(islice(photo_files(path), None if max_photos else MAX_PHOTOS + 1))
+    for path in given_paths(paths):
+        if is_folder(path):
+            files = list(islice(photo_files(path, album.skip), None if max_photos else MAX_PHOTOS + 1))
             if not max_photos:
                 _check_count(len(files))  # before any of them is opened
             if not (ordered := _in_capture_order(files, album)):
                 raise InputError(f"there are no readable photos in {path}")
             album.photos += ordered
         else:
-            with opened(path):
-                album.photos.append(path)
-                album.named.add(path)
+            check_photo(path)
+            album.photos.append(path)
+            album.named.add(path)
     if max_photos is not None and len(album.photos) > max_photos:
         _thin(album, max_photos)
     _check_count(len(album.photos))
@@ -68,24 +59,11 @@ def _check_count(photos: int) -> None:
         raise InputError(f"the photos are past the limit of {MAX_PHOTOS} a story: use --max-photos to take fewer")
 
 
-def photo_files(folder: Path) -> Iterator[Path]:
-    """The photos in a folder and its subfolders, passing over everything else."""
-
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}")
-
-    for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".") and name not in _SYSTEM_FOLDERS]
-        for name in files:
-            if not name.startswith(".") and Path(name).suffix.lower() in SUFFIXES:
-                yield Path(parent, name)
-
-
 def _in_capture_order(files: list[Path], album: Album) -> list[Path]:
     """Dated photos by time, then the others by name."""
     times: dict[Path, datetime] = {}
     undated = []
-    for path in natsorted(files, alg=ns.PATH | ns.IGNORECASE):
+    for path in natsorted(files, alg=NATURAL_ORDER):
         try:
             with opened(path) as photo:
                 time = capture_time(photo)

@@ -1,6 +1,7 @@
 """Opening a photo as a viewer shows it: upright, in sRGB."""
 
 import io
+import stat
 import threading
 import warnings
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from photale.errors import InputError
 from photale.photos.tones import to_srgb
@@ -26,25 +27,44 @@ _pillow_settings = threading.RLock()
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Image.Image]:
-    """The photo with only its header read. Any failure inside the block becomes one line that names it."""
+def reading(path: Path) -> Iterator[None]:
+    """Any failure inside the block becomes one line that names the file."""
     try:
-        with _own_pixel_limit(), Image.open(path, formats=FORMATS) as photo:
-            if (megapixels := photo.width * photo.height / 1e6) > MAX_MEGAPIXELS:
-                raise ValueError(f"it has {megapixels:.0f} megapixels, and the limit is {MAX_MEGAPIXELS}")
-            yield photo
-    except UnidentifiedImageError as error:
-        cause = f"it is damaged, or not one of {', '.join(FORMATS)}" if path.stat().st_size else "it is empty"
-        raise InputError(f"cannot read {path}: {cause}") from error
+        if not stat.S_ISREG(path.stat().st_mode):  # a pipe would be waited on for ever
+            raise ValueError("it is not a regular file")
+        yield
     except Exception as error:  # decoders raise nearly every kind on damaged files
         cause = getattr(error, "strerror", None) or " ".join(str(error).split()) or "it is damaged"
         raise InputError(f"cannot read {path}: {cause}") from error
 
 
+@contextmanager
+def opened(path: Path) -> Iterator[ImageFile.ImageFile]:
+    """The photo with only its header read, in a block that is `reading` it."""
+    with reading(path), _own_pixel_limit():
+        try:
+            photo = Image.open(path, formats=FORMATS)
+        except UnidentifiedImageError as error:
+            empty = not path.stat().st_size
+            raise ValueError(
+                "it is empty" if empty else f"it is damaged, or not one of {', '.join(FORMATS)}"
+            ) from error
+        with photo:
+            if (megapixels := photo.width * photo.height / 1e6) > MAX_MEGAPIXELS:
+                raise ValueError(f"it has {megapixels:.0f} megapixels, and the limit is {MAX_MEGAPIXELS}")
+            yield photo
+
+
+def check_photo(path: Path) -> None:
+    """Raises InputError unless the file begins as a photo that can be read."""
+    with opened(path):
+        pass
+
+
 def read_photo(path: Path, size: int) -> Image.Image:
     """The photo in RGB, shrunk by a whole factor as far as leaves both sides at `size` or more."""
-    with opened(path) as photo:
-        photo = _decoded(photo, path, size)
+    with opened(path) as file:
+        photo = _decoded(file, path, size)
         ImageOps.exif_transpose(photo, in_place=True)
         return to_srgb(photo, path, shrink=max(1, min(photo.size) // size))
 

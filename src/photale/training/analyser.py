@@ -16,13 +16,15 @@ from photale.training.corpus import CorpusStory
 from photale.training.goemotions import read_goemotions
 from photale.training.loop import DEVICE, Objective, trainable
 from photale.training.lora import adapter_tensors, add_adapter, as_arrays
-from photale.training.materials import Materials
+from photale.training.materials import Materials, gather_stories
+from photale.training.recipe import StoryRecipe
 
 Example = tuple[list[int], np.ndarray]  # tokens, distribution
 
 
 class AnalyserTask:
-    def __init__(self, materials: Materials) -> None:
+    def __init__(self, materials: Materials[StoryRecipe]) -> None:
+        stories, held_out = gather_stories(materials)
         folder = TEXT_ENCODER.folder()
         self._tokenizer = encoder_tokenizer(folder)
         self._encoder = BertModel.from_pretrained(
@@ -31,9 +33,9 @@ class AnalyserTask:
         add_adapter(self._encoder, "encoder.layer", materials.recipe)
         self._head = torch.nn.Linear(self._encoder.config.hidden_size, len(EMOTIONS))
         self.model: torch.nn.Module = torch.nn.ModuleList([self._encoder, self._head])
-        self.examples: Sequence[Example] = self._examples(materials.stories, read_goemotions(materials.data, "train"))
+        self.examples: Sequence[Example] = self._examples(stories, read_goemotions(materials.data, "train"))
         self._held_out = {
-            "story_accuracy": self._examples(materials.held_out, []),
+            "story_accuracy": self._examples(held_out, []),
             "goemotions_dev_accuracy": self._examples([], read_goemotions(materials.data, "dev")),
         }
         self.objectives = [Objective("loss", list(trainable(self.model).values()), self._loss)]

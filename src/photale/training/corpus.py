@@ -1,8 +1,8 @@
 """The story corpus, joined with the VIST captions that most of its stories were written for."""
 
 import re
-import zlib
 from collections import defaultdict
+from collections.abc import Sized
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -19,6 +19,7 @@ class CorpusStory(BaseModel):
     photo_ids: list[str] = []
     caption_index: list[int] = []
     captions: list[str] = []
+    descriptions: list[str | None] = []
     about: str | None = None
     voice: Literal["i", "we", "they"] = "we"
     emotions: list[str] = Field(min_length=1)
@@ -40,9 +41,10 @@ class CorpusStory(BaseModel):
 
     @model_validator(mode="after")
     def aligned(self) -> Self:
-        photos = [self.captions] if self.captions else [self.photo_ids, self.caption_index]
-        if any(len(column) != len(self.emotions) for column in (*photos, self.sentences or self.emotions)):
-            raise ValueError("captions, emotions and sentences differ in number")
+        photos: list[Sized] = [self.captions] if self.captions else [self.photo_ids, self.caption_index]
+        texts: list[Sized] = [column for column in (self.sentences, self.descriptions) if column]
+        if any(len(column) != len(self.emotions) for column in photos + texts):
+            raise ValueError("captions, descriptions, emotions and sentences differ in number")
         return self
 
     def labels(self) -> np.ndarray:
@@ -65,16 +67,6 @@ def read_corpus(paths: list[Path], data: Path) -> list[CorpusStory]:
                 raise InputError(f"{data / 'vist'} lacks caption {index} of photo {photo}")
             story.captions.append(_untokenised(captions[photo][index]))
     return stories
-
-
-def split(stories: list[CorpusStory], held_out: float) -> tuple[list[CorpusStory], list[CorpusStory]]:
-    """Split by album, since an album has several stories. A smaller share is a subset of a larger one."""
-    sides: tuple[list[CorpusStory], list[CorpusStory]] = [], []
-    for story in stories:
-        sides[zlib.crc32(story.album.encode()) / 2**32 < held_out].append(story)
-    if not all(sides):
-        raise InputError(f"{len(stories)} stories are too few to hold {held_out:.0%} of their albums out")
-    return sides
 
 
 def _vist_captions(folder: Path) -> dict[str, list[str]]:

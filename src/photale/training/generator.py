@@ -16,7 +16,8 @@ from photale.training.corpus import CorpusStory
 from photale.training.gan import ArcDiscriminator, Generator, PhotoDiscriminator
 from photale.training.loop import DEVICE, Objective
 from photale.training.lora import as_arrays
-from photale.training.materials import Materials
+from photale.training.materials import Materials, gather_stories
+from photale.training.recipe import StoryRecipe
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,11 @@ def arc_examples(stories: Sequence[CorpusStory], encoder: TextEncoder) -> list[E
 
 
 class GeneratorTask:
-    def __init__(self, materials: Materials) -> None:
+    def __init__(self, materials: Materials[StoryRecipe]) -> None:
+        stories, held_out = gather_stories(materials)
         encoder = Models().encoder
-        self.examples: Sequence[Example] = arc_examples(materials.stories, encoder)
-        self._held_out = arc_examples(materials.held_out, encoder)
+        self.examples: Sequence[Example] = arc_examples(stories, encoder)
+        self._held_out = arc_examples(held_out, encoder)
         features = self.examples[0].scenes.shape[1]
         self._generator = Generator(features)
         self._photo, self._arc = PhotoDiscriminator(features), ArcDiscriminator(features)
@@ -55,7 +57,7 @@ class GeneratorTask:
     def validate(self) -> dict[str, float]:
         return {
             "loss_per_photo": self._surprise(*_padded(self._held_out)).item(),
-            "albums": len(self._held_out),
+            "stories": len(self._held_out),
         }
 
     def export(self) -> Tensors:

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
-from transformers import Idefics3ForConditionalGeneration
 
 from photale.emotion.analyser import EncoderAnalyser
-from photale.engine.hub import VISION_LANGUAGE
 from photale.models import Models
 from photale.narration.prompt import EMOTION_SLOT, Brief, PromptWriter
 from photale.parts import Tensors, load_part
+from photale.training.base import load_vision_language
 from photale.training.corpus import CorpusStory
 from photale.training.loop import DEVICE, Objective, trainable
-from photale.training.lora import adapter_tensors, add_adapter
-from photale.training.materials import Materials
+from photale.training.lora import adapter_tensors, add_adapter, restore_adapter
+from photale.training.materials import Materials, gather_stories
+from photale.training.recipe import NarratorRecipe
 
 UNSCORED = -100
 
@@ -32,14 +31,16 @@ class Example:
 
 
 class NarratorTask:
-    def __init__(self, materials: Materials) -> None:
-        folder = VISION_LANGUAGE.folder()
-        self._prompt = PromptWriter(Tokenizer.from_file(str(folder / "tokenizer.json")))
-        self.examples: Sequence[Example] = list(map(self._example, materials.stories, _read_arcs(materials)))
-        self._held_out = [self._example(story, story.labels()) for story in materials.held_out]
-        self.model = Idefics3ForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
+    def __init__(self, materials: Materials[NarratorRecipe]) -> None:
+        stories, held_out = gather_stories(materials)
+        self.model, tokenizer = load_vision_language()
+        self._prompt = PromptWriter(tokenizer)
+        self.examples: Sequence[Example] = list(map(self._example, stories, _read_arcs(stories, materials)))
+        self._held_out = [self._example(story, story.labels()) for story in held_out]
         del self.model.model.vision_model, self.model.model.connector
         add_adapter(self.model, "model.text_model.layers", materials.recipe)
+        if materials.recipe.tune:
+            restore_adapter(self.model, load_part("narrator", materials.output))
         self.objectives = [Objective("loss", list(trainable(self.model).values()), self._loss)]
 
     def length(self, example: Example) -> int:
@@ -53,7 +54,7 @@ class NarratorTask:
         return adapter_tensors(self.model)
 
     def _example(self, story: CorpusStory, arc: np.ndarray) -> Example:
-        brief = Brief(story.captions, arc, story.about, story.voice)
+        brief = Brief(story.captions, arc, story.about, story.voice, story.descriptions)
         tokens = self._prompt.header(brief)
         targets = [UNSCORED] * len(tokens)
         for index, text in enumerate(story.sentences):
@@ -79,13 +80,13 @@ class NarratorTask:
         return self._token_losses(batch).mean()
 
 
-def _read_arcs(materials: Materials) -> list[np.ndarray]:
+def _read_arcs(stories: list[CorpusStory], materials: Materials[NarratorRecipe]) -> list[np.ndarray]:
     """Each story's labels, in every other story mixed evenly with the analyser's reading of its sentences.
 
     The labels teach control; the readings are what teaches blends.
     """
-    analyser = EncoderAnalyser(Models().encoder, load_part("analyser", materials.trained))
-    stories, rng = materials.stories, random.Random(materials.recipe.seed)
+    analyser = EncoderAnalyser(Models().encoder, load_part("analyser", materials.output))
+    rng = random.Random(materials.recipe.seed)
     arcs = [story.labels() for story in stories]
     mixed = rng.sample(range(len(stories)), (len(stories) + 1) // 2)
     readings = iter(analyser.read([sentence for index in mixed for sentence in stories[index].sentences]))

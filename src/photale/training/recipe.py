@@ -15,9 +15,6 @@ class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     part: Part
-    stories: str
-    arcs: str | None = None
-    manners: list[Literal["plain", "vivid"]] = ["plain"]
     seed: NonNegativeInt = 0
     epochs: PositiveFloat
     batch_size: PositiveInt
@@ -27,9 +24,39 @@ class Recipe(BaseModel):
     first_layer: NonNegativeInt = 0
 
 
+class StoryRecipe(Recipe):
+    stories: str
+    arcs: str | None = None
+    manners: list[Literal["plain", "vivid"]] = ["plain"]
+
+
+class NarratorRecipe(StoryRecipe):
+    tune: bool = False
+
+
+class PhotoRecipe(Recipe):
+    coco_photos: NonNegativeInt = 0
+    flickr8k_photos: NonNegativeInt = 0
+
+
+class CaptionerRecipe(PhotoRecipe):
+    tune: bool = False
+    objective: Literal["likelihood", "self-critical"] = "likelihood"
+    coco_repeats: PositiveInt = 1
+    own_captions: NonNegativeInt = 0
+
+
+class VisionRecipe(PhotoRecipe):
+    photo_size: PositiveInt
+
+
+_KINDS: dict[str, type[Recipe]] = {"narrator": NarratorRecipe, "captioner": CaptionerRecipe, "vision": VisionRecipe}
+
+
 def read_recipe(path: Path) -> Recipe:
     try:
-        return Recipe.model_validate(tomllib.loads(read_text(path)))
+        keys = tomllib.loads(read_text(path))
+        return _KINDS.get(str(keys.get("part")), StoryRecipe).model_validate(keys)
     except ValidationError as error:
         raise InputError(f"{path}: {faults(error)}") from error
     except tomllib.TOMLDecodeError as error:

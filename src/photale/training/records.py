@@ -32,6 +32,13 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{path} is not JSON: {error}") from error
 
 
+def read_record(path: Path, kind: type[Record]) -> Record:
+    try:
+        return kind.model_validate_json(read_text(path))
+    except ValidationError as error:
+        raise InputError(f"{path}: {faults(error)}") from error
+
+
 def read_records(path: Path, kind: type[Record]) -> list[Record]:
     """Read JSON Lines."""
     records = []

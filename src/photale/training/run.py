@@ -2,32 +2,37 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
 
 from photale.parts import Part, save_part
 from photale.training.analyser import AnalyserTask
+from photale.training.captioner import CaptionerTask
 from photale.training.generator import GeneratorTask
 from photale.training.loop import Task, fit
-from photale.training.materials import Materials, gather_materials
+from photale.training.materials import Materials
 from photale.training.narrator import NarratorTask
+from photale.training.recipe import read_recipe
+from photale.training.vision import VisionTask
 
-TASKS: dict[Part, Callable[[Materials], Task]] = {
+TASKS: dict[Part, Callable[[Materials[Any]], Task]] = {
     "analyser": AnalyserTask,
+    "captioner": CaptionerTask,
     "generator": GeneratorTask,
     "narrator": NarratorTask,
+    "vision": VisionTask,
 }
 
 
 def train(recipe_file: Path, data: Path, output: Path) -> dict[str, float]:
     """Train the recipe's part into the folder `output`, resuming if it can. Returns held-out measures."""
-    materials = gather_materials(recipe_file, data, output)
-    recipe = materials.recipe
+    recipe = read_recipe(recipe_file)
     output.mkdir(parents=True, exist_ok=True)
     transformers.logging.set_verbosity_error()
     torch.manual_seed(recipe.seed)
-    task = TASKS[recipe.part](materials)
+    task = TASKS[recipe.part](Materials(recipe, recipe_file.parent, data, output))
     checkpoint = output / f"{recipe.part}.checkpoint"
     fit(task, recipe, checkpoint)
     save_part(recipe.part, output, task.export(), recipe.model_dump_json())

@@ -14,6 +14,7 @@ from photale.engine.networks.encoder import build_encoder
 from photale.engine.networks.graph import Graph
 from photale.engine.networks.vision import build_vision
 from photale.errors import ModelError
+from photale.parts import Tensors
 
 NETWORKS = {
     "idefics3": {"vision": build_vision, "decoder": build_decoder},
@@ -21,10 +22,11 @@ NETWORKS = {
 }
 
 
-def convert(source: Path, target: Path, label: str) -> None:
+def convert(source: Path, target: Path, label: str, vision: Tensors | None = None) -> None:
+    """With the part `vision`, only the vision tower is written, and has that part merged into it."""
     try:
         config = json.loads((source / "config.json").read_bytes())
-        networks = NETWORKS[config["model_type"]]
+        networks = {"vision": build_vision} if vision else NETWORKS[config["model_type"]]
         with (
             safe_open(source / "model.safetensors", "numpy") as checkpoint,
             tqdm(desc=label, total=len(checkpoint.keys()), unit=" tensors") as progress,
@@ -32,7 +34,7 @@ def convert(source: Path, target: Path, label: str) -> None:
 
             def weight(name: str) -> np.ndarray:
                 progress.update()
-                return checkpoint.get_tensor(name).astype(np.float32)
+                return _merged(name, checkpoint.get_tensor(name).astype(np.float32), vision or {})
 
             for name, build in networks.items():
                 graph = Graph(weight)
@@ -47,3 +49,13 @@ def convert(source: Path, target: Path, label: str) -> None:
     except (SafetensorError, KeyError, ValueError) as error:
         raise ModelError(f"the model in {source} is damaged ({error}): delete it and download it again") from error
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+
+
+def _merged(name: str, weight: np.ndarray, part: Tensors) -> np.ndarray:
+    site = name.removesuffix(".weight")
+    if f"{site}.down" not in part:
+        return part.get(name, weight)
+    change = (part[f"{site}.down"] @ part[f"{site}.up"]).T
+    if change.shape != weight.shape:
+        raise ModelError(f"the vision part was trained for another base model: {site} does not fit")
+    return weight + change
