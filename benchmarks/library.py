@@ -13,13 +13,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from photale.engine.store import cache_folder
+from caches import empty_cache
 
 
-def run(*arguments, cache):
+def run(*arguments):
     start = time.perf_counter()
     command = [sys.executable, "-m", "photale", "caption", "--xmp", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"PHOTALE_CACHE": str(cache)})
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return time.perf_counter() - start, usage.ru_maxrss / 1024
@@ -28,16 +28,11 @@ def run(*arguments, cache):
 def main(data, *options):
     photos, base = sorted(Path(data, "flickr8k/images").iterdir()), None
     for count in 1000, 8000:
-        with tempfile.TemporaryDirectory() as folder:
-            library, cache = Path(folder, "library"), Path(folder, "cache")
-            library.mkdir()
-            cache.mkdir()
-            for prepared in filter(Path.is_dir, cache_folder().iterdir()):
-                (cache / prepared.name).symlink_to(prepared)
+        with tempfile.TemporaryDirectory() as library, empty_cache():
             for photo in photos[:count]:
-                shutil.copyfile(photo, library / photo.name)
+                shutil.copyfile(photo, Path(library, photo.name))
             for name in "first", "again":
-                seconds, megabytes = run(library, *options, cache=cache)
+                seconds, megabytes = run(library, *options)
                 base = base or seconds
                 print(f"{count} photos, {name}: {seconds / base:.2f}x the time ({seconds:.0f} s), {megabytes:.0f} MB")
 

@@ -52,7 +52,9 @@ def prepare(data, folder, *ours):
     for index, sequence in enumerate(read_sequences(Path(data))):
         album = f"{index + 1:02}"
         stories = {name: [s["sentence"] for s in json.loads(lines[index])["scenes"]] for name, lines in told.items()}
-        stories |= {name: sequence.published[name] for name in PUBLISHED} | {"human": sequence.human[0]}
+        stories |= {name: sequence.published[name] for name in PUBLISHED if name in sequence.published} | {
+            "human": sequence.human[0]
+        }
         key[album] = dict(zip("ABCDEFGHIJ", rng.sample(list(stories), len(stories)), strict=False))
         text = "".join(f"{letter}. {plain(stories[name])}\n\n" for letter, name in key[album].items())
         (readers / f"{album}.txt").write_text(text, "utf-8")

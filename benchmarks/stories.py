@@ -1,6 +1,6 @@
-"""Tell the 30 real VIST test sequences twice, with and without a note, and count what the stories get wrong.
+"""Tell the 30 real VIST test sequences with a note, and count what those and the plain stories get wrong.
 
-python benchmarks/stories.py DATA > stories.jsonl
+python benchmarks/stories.py evaluation/stories.jsonl > noted.jsonl
 
 The checks here are written apart from the narrator's own rules, so that they can catch those out.
 """
@@ -31,16 +31,16 @@ RELATIVE = (
 )
 
 
-def main(data):
+def main(plain_file):
     storyteller = photale.Storyteller()
     checks, capitals = defaultdict(list), []
-    for index, line in enumerate((data / "vist/photo_sequences.jsonl").read_text("utf-8").splitlines()):
-        photos = [data / f"vist/photos/{photo}.jpg" for photo in json.loads(line)["photo_ids"]]
+    for index, line in enumerate(plain_file.read_text("utf-8").splitlines()):
+        scenes = tuple(photale.Scene(**scene) for scene in json.loads(line)["scenes"])
+        plain, photos = photale.Story(scenes, index, "we"), [scene.photo for scene in scenes]
         about, names = NOTES[index % len(NOTES)]
-        plain = storyteller.tell(photos, seed=index)
         noted = storyteller.tell(photos, about=about, voice=list(OTHER_VOICE)[index % 3], seed=index)
+        print(noted.to_json(indent=None), flush=True)
         for story in plain, noted:
-            print(json.dumps(json.loads(story.to_json())), flush=True)
             told = [scene.sentence for scene in story.scenes]
             whole = all(re.fullmatch(r"[A-Z][^.!?]+[.!]", text.replace("St.", "St")) for text in told)
             checks["stories with five whole sentences, none twice"].append(whole and len(set(told)) == 5)

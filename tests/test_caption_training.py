@@ -46,7 +46,7 @@ def test_captions_in_one_row_equal_each_alone_and_the_engine(tiny, tmp_path, mon
     monkeypatch.setattr(Context, "read", lambda *arguments: seen.append(read(*arguments)) or seen[-1])
     folder = prepared(VISION_LANGUAGE)
     VisionLanguageCaptioner(VisionTower(folder), Decoder(folder), task.export()).caption(photos[0].path)
-    assert relative_error(seen[-1] - seen[-1].mean(), together[0] - together[0].mean()) < 0.05
+    assert relative_error(seen[1] - seen[1].mean(), together[0] - together[0].mean()) < 0.05
 
 
 def test_written_captions_are_what_the_model_expects(tiny, tmp_path):

@@ -1,5 +1,7 @@
 import pytest
 
+from photale.captioning.captioner import surest
+from photale.captioning.things import question, things
 from photale.captioning.tidy import tidy
 
 
@@ -21,3 +23,28 @@ from photale.captioning.tidy import tidy
 )
 def test_tidy(raw, whole, caption):
     assert tidy(raw, whole) == caption
+
+
+@pytest.mark.parametrize(
+    ("caption", "asked"),
+    [
+        ("A red bus is going down the road.", "Is there a red bus? Is there a road?"),
+        ("A group of people posing in front of a building.", "Are there people? Is there a building?"),
+        (
+            "Two men with cups, rice, and their dogs.",
+            "Are there two men? Are there cups? Is there rice? Are there dogs?",
+        ),
+        (".", ""),
+    ],
+)
+def test_each_thing_is_asked_after(caption, asked):
+    assert " ".join(map(question, things(caption))) == asked
+
+
+def test_a_doubtful_thing_passes_the_turn_to_the_next_caption():
+    sureness = {"a mountain": 8, "a skier": -1, "a hut": 2, "snow": 4}.__getitem__
+    doubtful = ["A skier on a mountain.", "A hut on a mountain."]
+    assert (
+        surest([*doubtful, "A mountain with snow.", "A thing never asked after."], sureness) == "A mountain with snow."
+    )
+    assert surest(doubtful, sureness) == "A hut on a mountain."

@@ -120,7 +120,7 @@ def test_evaluate_end_to_end(cli, tiny, trained, photo, tmp_path, monkeypatch, n
     )
     for index in range(12):
         photo(f"vist/photos/{index}.jpg", colour=(20 * index, 0, 0))
-    human, published = [["We met."] * 6], {"other": "it was fun . we left ."}
+    human, published = [["We met."] * 6], {"other": "it was fun . we left .", "silent": None}
     files = {
         "vist/photo_sequences.jsonl": [
             {"photo_ids": list(map(str, range(at, at + 6))), "human": human, "published": published} for at in (0, 6)

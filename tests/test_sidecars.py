@@ -122,6 +122,11 @@ def test_what_a_camera_filled_in_is_no_description(photo, text):
     assert texts(*write_xmp(path, CAPTION)) == (CAPTION, CAPTION)
 
 
+@pytest.mark.parametrize("text", ["Edited with Snapseed. Our last day", "Sony DSC, my first camera", "Dav", "2019"])
+def test_words_that_only_look_like_a_camera_s_are_kept(photo, text):
+    assert description(tag(photo("a.jpg"), f"-Description={text}")) == text
+
+
 def test_photos_of_one_name_keep_their_own_captions(photo, tmp_path):
     (first,) = write_xmp(photo("a.jpg"), "First.")
     tag(first, f"-Description={WORDS}")

@@ -30,8 +30,8 @@ class Story:
         """One sentence a line."""
         return "\n".join(scene.sentence for scene in self.scenes)
 
-    def to_json(self) -> str:
-        return json_text({"format": FORMAT, **asdict(self)}, indent=2)
+    def to_json(self, indent: int | None = 2) -> str:
+        return json_text({"format": FORMAT, **asdict(self)}, indent)
 
     def __str__(self) -> str:
         return self.text

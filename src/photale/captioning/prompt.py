@@ -9,14 +9,15 @@ from collections.abc import Sequence
 from tokenizers import Tokenizer
 
 MAX_TOKENS = 32
+REQUEST = "Write a short caption."
 
 _BEFORE = "<|im_start|>User:<fake_token_around_image><global-img>"
-_AFTER = "<fake_token_around_image>Write a short caption.<end_of_utterance>\nAssistant:"
+_AFTER = "<fake_token_around_image>{}<end_of_utterance>\nAssistant:"
 
 
-def around_photo(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
+def around_photo(tokenizer: Tokenizer, request: str = REQUEST) -> tuple[list[int], list[int]]:
     """The tokens before the photo's embeddings, and those after them."""
-    return spell(tokenizer, _BEFORE), spell(tokenizer, _AFTER)
+    return spell(tokenizer, _BEFORE), spell(tokenizer, _AFTER.format(request))
 
 
 def spell(tokenizer: Tokenizer, text: str) -> list[int]:

@@ -1,7 +1,7 @@
 """Telling the test sequences, and measuring the stories."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from photale.evaluation.judge import Judge
 from photale.evaluation.overlap import overlap
 from photale.evaluation.sequences import PhotoSequence, read_sequences
 from photale.evaluation.wording import Told, non_redundancy, novelty, stock_phrase
-from photale.files import json_text, replacing
+from photale.files import replacing
 from photale.models import Models
 from photale.photos.folders import PathLike
 from photale.story import Story
@@ -38,9 +38,10 @@ def evaluate(data: Path, output: Path, model: PathLike | None = None, seed: int 
     judge = Judge(data, shipped.encoder)
     grounding = Grounding([photo for sequence in sequences for photo in sequence.photos])
 
-    def measure(stories: Sequence[Told]) -> dict[str, Figure]:
+    def measure(pairs: list[tuple[Told, PhotoSequence]]) -> dict[str, Figure]:
+        stories = [story for story, _ in pairs]
         readings = [shipped.analyser.read(story) for story in stories]  # the same analyser for every model
-        aligned = [pair for pair in zip(stories, sequences, strict=True) if len(pair[0]) == len(pair[1].photos)]
+        aligned = [(story, sequence) for story, sequence in pairs if len(story) == len(sequence.photos)]
         found = [hit for story, sequence in aligned for hit in grounding.found(story, sequence.photos)]
         phrase, share = stock_phrase(stories)
         return ({"grounding": bootstrap(100 * np.array(found))} if found else {}) | {
@@ -61,18 +62,20 @@ def evaluate(data: Path, output: Path, model: PathLike | None = None, seed: int 
     )
     plot_confusion(asked, read, output / "confusion.png")
 
-    references = [[" ".join(story) for story in sequence.human] for sequence in sequences]
-    systems = {"photale": ours} | {name: [s.published[name] for s in sequences] for name in _published(sequences)}
-    report = {
-        name: overlap([" ".join(story) for story in stories], references, punctuation=True) | measure(stories)
-        for name, stories in systems.items()
-    }
+    systems: dict[str, list[tuple[Told, PhotoSequence]]] = defaultdict(
+        list, photale=list(zip(ours, sequences, strict=True))
+    )
+    for sequence in sequences:
+        for name, story in sequence.published.items():
+            systems[name].append((story, sequence))
+    report = {name: _overlap(pairs) | measure(pairs) for name, pairs in systems.items()}
     report["photale"] |= control(asked, read)
-    return report | {"human": measure([s.human[0] for s in sequences]), "judge": {"accuracy": judge.accuracy}}
+    return report | {"human": measure([(s.human[0], s) for s in sequences]), "judge": {"accuracy": judge.accuracy}}
 
 
-def _published(sequences: list[PhotoSequence]) -> list[str]:
-    return [name for name in sequences[0].published if all(name in sequence.published for sequence in sequences)]
+def _overlap(pairs: list[tuple[Told, PhotoSequence]]) -> dict[str, Figure]:
+    references = [[" ".join(story) for story in sequence.human] for _, sequence in pairs]
+    return overlap([" ".join(story) for story, _ in pairs], references, punctuation=True)
 
 
 def _tell(
@@ -83,5 +86,5 @@ def _tell(
         for index, (sequence, arc) in enumerate(zip(tqdm(sequences, file.stem, mininterval=5), arcs, strict=True))
     ]
     with replacing(file) as draft:
-        draft.write_text("".join(f"{json_text(asdict(story))}\n" for story in stories), "utf-8")
+        draft.write_text("".join(f"{story.to_json(indent=None)}\n" for story in stories), "utf-8")
     return [[scene.sentence for scene in story.scenes] for story in stories]

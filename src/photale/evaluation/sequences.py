@@ -13,7 +13,7 @@ from photale.training.records import read_records
 class _Record(BaseModel):
     photo_ids: list[str] = Field(min_length=1)
     human: list[list[str]] = Field(min_length=1)
-    published: dict[str, str] = {}
+    published: dict[str, str | None] = {}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def read_sequences(data: Path) -> list[PhotoSequence]:
         PhotoSequence(
             [data / f"vist/photos/{photo}.jpg" for photo in record.photo_ids],
             record.human,
-            {system: re.split(r"(?<=[.!?]) +", story.strip()) for system, story in record.published.items()},
+            {system: re.split(r"(?<=[.!?]) +", story.strip()) for system, story in record.published.items() if story},
         )
         for record in records
     ]

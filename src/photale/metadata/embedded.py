@@ -3,7 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-import ftfy
 from pikepdf.models.metadata import XmpDocument
 from PIL import ExifTags, IptcImagePlugin
 
@@ -55,7 +54,11 @@ def embedded(path: Path) -> XmpDocument:
 def _text(value: object) -> str:
     """Neither EXIF nor IPTC reliably says its encoding. Pillow gives one as Latin-1 and the other as bytes."""
     text = value.decode("latin-1") if isinstance(value, bytes) else value if isinstance(value, str) else ""
-    return ftfy.fix_encoding(text.partition("\0")[0]).strip()
+    if not (text := text.partition("\0")[0]).strip():
+        return ""
+    import ftfy  # slow to load, and most photos have no text
+
+    return ftfy.fix_encoding(text).strip()
 
 
 def _windows_comment(exif: dict[int, object]) -> str:

@@ -24,7 +24,8 @@ _BOILERPLATE = re.compile(
     \ (digital\ (still\ )?camera|dsc|csc|camera\ pictures)
     | digital\ (still\ )?camera | <\ ?(samsung|digimax|kenox|vluu)\b.*> | exif_jpeg_\w+ | lead\ technologies\ inc.*
     | dcim[\\/]\S+ | (img|dsc[fn]?|dji|pxl|gopr|pict|p)[_-]?\d[\d_-]*(\.\w+)? | picasa | screenshot | default | untitled
-    | (processed|created|made|edited)\ with\ (vsco|gimp|snapseed|moldiv|lensa)\b.* | maker:.*,date:.*
+    | (processed|created|made|edited)\ with\ (vsco\w*|gimp|snapseed|moldiv)(\ with\ \w+\ preset)?\.?
+    | maker:.*,date:.*
     | (?-i:dav|cof|sdr|mde|hdr|rhdr|hdrpl|ptr|rpt|rbt|btr|bty|btf|fbt|nor|oznor|ozedf|edf|smart|smacap_\w+|mmexport\d+)
     | [\x00-\x20?_.-]*""",
     re.IGNORECASE | re.VERBOSE,
