@@ -1,6 +1,7 @@
 """End to end with the real models, which the first run downloads."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from PIL import Image
 
 import photale
 from photale.emotion.emotions import EMOTIONS, blend
+from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
+from photale.engine.store import prepared
 from photale.narration.prompt import Brief
 
 PHOTOS = Path(__file__).parents[1] / "examples/photos"
@@ -48,9 +51,13 @@ def test_the_example_through_the_api_and_the_sealed_command(storyteller, tmp_pat
     assert not re.search(r"\b(I|[Ww]e|[Mm]y|[Oo]ur)\b", story.text)
 
     arguments = ["tell", PHOTOS, "--about", story.about, "--voice", "they", "--seed", "3", "--format", "json"]
-    done = subprocess.run([sys.executable, "-c", SEALED, *arguments], capture_output=True)
+    for folder in map(prepared, [VISION_LANGUAGE, TEXT_ENCODER]):  # but not the user's captions, made who knows how
+        (tmp_path / folder.name).symlink_to(folder)
+    env = os.environ | {"PHOTALE_CACHE": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", SEALED, *arguments], env=env, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert json.loads(done.stdout) == json.loads(story.to_json())
+    assert (tmp_path / "captions.sqlite").exists()
 
 
 def test_the_runtime_s_telemetry_is_off_before_it_loads():
