@@ -11,10 +11,13 @@ from transformers import BertConfig, BertModel, Idefics3Config, Idefics3ForCondi
 
 from photale.cli import main
 from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
+from photale.models import Models
+from photale.narration.ranker import Candidate
+from photale.storyteller import Storyteller
 from photale.training.run import train
 
 ROOT = Path(__file__).parents[1]
-PARTS = dict.fromkeys(["analyser", "generator", "narrator"], 'stories = "stories.jsonl"') | {
+PARTS = dict.fromkeys(["analyser", "critics", "generator", "narrator"], 'stories = "stories.jsonl"') | {
     "captioner": "coco_photos = 30\nflickr8k_photos = 6\ncoco_repeats = 2\nown_captions = 2",
     "vision": "coco_photos = 30\nphoto_size = 24",
 }
@@ -33,12 +36,17 @@ def shared():
 
 @pytest.fixture
 def photo(tmp_path):
-    def save(name, taken=None, zone=None, colour="teal"):
+    def save(name, taken=None, zone=None, colour="teal", picture=None, position=None):
         path, exif = tmp_path / name, Image.Exif()
         tags = {ExifTags.Base.DateTimeOriginal: taken, ExifTags.Base.OffsetTimeOriginal: zone}
         exif[ExifTags.IFD.Exif] = {tag: value for tag, value in tags.items() if value}
+        if position:
+            north, east = position
+            exif[ExifTags.IFD.GPSInfo] = {
+                1: "NS"[north < 0], 2: (abs(north), 0, 0), 3: "EW"[east < 0], 4: (abs(east), 0, 0),
+            }  # fmt: skip
         path.parent.mkdir(parents=True, exist_ok=True)
-        Image.new("RGB", (48, 32), colour).save(path, "JPEG", exif=exif)
+        (picture or Image.new("RGB", (48, 32), colour)).save(path, "JPEG", exif=exif)
         return path
 
     return save
@@ -92,8 +100,7 @@ def caches(tmp_path_factory, monkeypatch):
 def workshop(tmp_path_factory):
     """A folder with tiny random base models, a few stories, and a recipe for each part."""
     folder = tmp_path_factory.mktemp("workshop")
-    lines = (ROOT / "corpus/stories.jsonl").read_text("utf-8").splitlines()
-    stories = [story for story in map(json.loads, lines) if "captions" in story and story["manner"] == "plain"]
+    stories = list(map(json.loads, (ROOT / "corpus/occasions-1.jsonl").read_text("utf-8").splitlines()[:560]))
     (folder / "stories.jsonl").write_text("".join(json.dumps(story) + "\n" for story in stories[::13]))
     (folder / "goemotions").mkdir()
     for split in "train", "dev":
@@ -147,3 +154,29 @@ def trained(tiny):
         for part in PARTS:
             train(tiny / f"{part}.toml", tiny, tiny / "trained")
     return tiny / "trained"
+
+
+class StandIn:
+    def __init__(self):
+        self.written = 0
+
+    def occasion(self, brief):
+        return "a drawing class"
+
+    def narrate(self, brief, rng, candidates, kept, unwanted):
+        self.brief = brief
+        for _ in range(len(brief.captions) - len(kept)):
+            self.written += 1
+            yield [Candidate(f"Zoë drew {n}.", 0, {"relevance": 0.12345}) for n in rng.integers(10**9, size=candidates)]
+
+
+@pytest.fixture
+def storyteller(trained, monkeypatch):
+    """Every part is tiny but real, but for the narrator, which at that size writes no sound sentence."""
+    monkeypatch.setattr(Models, "narrator", StandIn())
+    return Storyteller(trained)
+
+
+@pytest.fixture
+def tell(cli, trained, storyteller):
+    return lambda *arguments: cli("tell", "--model", trained, *arguments)

@@ -6,10 +6,10 @@ import torch
 from test_engine import relative_error, shake_adapter
 
 from photale.captioning.captioner import VisionLanguageCaptioner
-from photale.engine.decoder import Context, Decoder
+from photale.engine.decoder import Batch, Decoder
 from photale.engine.hub import VISION_LANGUAGE
 from photale.engine.store import prepared
-from photale.engine.vision import VisionTower
+from photale.engine.vision import VisionTower, squeezed
 from photale.errors import InputError
 from photale.evaluation.cider import Cider
 from photale.evaluation.tokens import tokenised
@@ -42,11 +42,10 @@ def test_captions_in_one_row_equal_each_alone_and_the_engine(tiny, tmp_path, mon
     alone = [model.forecast(task._memories([p]), [[c]]) for p, own in zip(photos, captions, strict=True) for c in own]
     assert torch.allclose(together, torch.cat([forecast.log_probabilities for forecast in alone]), atol=1e-4)
 
-    seen, read = [], Context.read
-    monkeypatch.setattr(Context, "read", lambda *arguments: seen.append(read(*arguments)) or seen[-1])
-    folder = prepared(VISION_LANGUAGE)
-    VisionLanguageCaptioner(VisionTower(folder), Decoder(folder), task.export()).caption(photos[0].path)
-    assert relative_error(seen[1] - seen[1].mean(), together[0] - together[0].mean()) < 0.05
+    seen, run = [], Batch.run
+    monkeypatch.setattr(Batch, "run", lambda *arguments: seen.append(run(*arguments)) or seen[-1])
+    VisionLanguageCaptioner(VisionTower(), Decoder(prepared(VISION_LANGUAGE)), task.export()).captions([photos[0].path])
+    assert relative_error(seen[1][0] - seen[1].mean(), together[0] - together[0].mean()) < 0.05
 
 
 def test_written_captions_are_what_the_model_expects(tiny, tmp_path):
@@ -61,9 +60,10 @@ def test_written_captions_are_what_the_model_expects(tiny, tmp_path):
 
 def test_a_smaller_tower_in_the_engine(tiny, tmp_path):
     task = shaken(VisionTask, "vision", tiny, tmp_path)
-    tower = VisionTower(prepared(VISION_LANGUAGE, save_part("vision", tmp_path, task.export(), "")))
+    tower = VisionTower(save_part("vision", tmp_path, task.export(), ""), exact=True)
     assert tower.size == 24
-    assert relative_error(tower.embed(read_photo(task.examples[0], 24)), task.views(task.examples[:1])[0]) < 0.01
+    pixels = squeezed(read_photo(task.examples[0], 24), 24)
+    assert relative_error(tower.embed(pixels), task.views(task.examples[:1])[0]) < 0.01
 
 
 @pytest.mark.parametrize(

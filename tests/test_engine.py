@@ -1,16 +1,17 @@
 """The engine computes what PyTorch computes."""
 
 import numpy as np
+import onnx
 import pytest
 import torch
-from PIL import Image
 from transformers import Idefics3ForConditionalGeneration
 
 from photale.emotion.analyser import EncoderAnalyser
 from photale.emotion.emotions import blend
 from photale.emotion.generator import NOISE, EmotionGenerator
 from photale.engine.beams import beam_search
-from photale.engine.decoder import Context, Decoder
+from photale.engine.context import Context, search
+from photale.engine.decoder import Batch, Decoder
 from photale.engine.encoder import TextEncoder
 from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
 from photale.engine.sampling import log_softmax, sample
@@ -49,11 +50,14 @@ def decoder(tiny):
     return Decoder(prepared(VISION_LANGUAGE))
 
 
-def test_vision_tower(reference):
+@pytest.mark.filterwarnings("ignore:Duplicate provider")
+def test_vision_tower(reference, monkeypatch):
     pixels = np.random.default_rng(0).integers(0, 256, (32, 32, 3), np.uint8)
     states = reference.model.vision_model(torch.tensor(pixels).permute(2, 0, 1)[None] / 127.5 - 1).last_hidden_state
-    ours = VisionTower(prepared(VISION_LANGUAGE)).embed(Image.fromarray(pixels))
-    assert relative_error(ours, reference.model.connector(states)[0]) < 1e-4
+    theirs = reference.model.connector(states)[0]
+    assert 1e-4 < relative_error(VisionTower().embed(pixels), theirs) < 0.03
+    monkeypatch.setattr("photale.engine.runtime.GPUS", ["CPUExecutionProvider"])  # a GPU gets the float32 tower
+    assert relative_error(VisionTower().embed(pixels), theirs) < 1e-4
 
 
 def test_decoder_with_and_without_an_adapter(tiny, reference, decoder):
@@ -84,23 +88,44 @@ def test_cached_rows_equal_uncached_runs(decoder):
             assert relative_error(logits, torch.tensor(alone)) < 0.02
 
 
-def test_beams_score_as_uncached_runs(decoder):
-    beams = Context(decoder, decoder.factors({}), 4).search(decoder.embed(TOKENS), set(range(0, 1500, 3)), 6)
-    assert len({(*beam.tokens, beam.log_probability) for beam in beams}) == 4
-    beams = Context(decoder, decoder.factors({}), 4).search(decoder.embed(TOKENS), set(), 5)
-    for beam in beams:
-        prompts = [decoder.embed(TOKENS + beam.tokens[:step]) for step in range(5)]
-        steps = [log_softmax(Context(decoder, decoder.factors({})).read(prompt)) for prompt in prompts]
-        assert not beam.ended
-        assert beam.log_probability == pytest.approx(sum(map(np.take, steps, beam.tokens)), abs=0.05)
+def test_a_continuation_is_not_read_again(decoder, monkeypatch):
+    context, rng = Context(decoder, decoder.factors({}), rows=3), np.random.default_rng(0)
+    last = context.generate(decoder.embed(TOKENS), lambda *_: int(rng.integers(1, 1500)), set(), 6)[-1]
+    prompt = decoder.embed([*TOKENS, *last.tokens, 7])
+    alone = Context(decoder, decoder.factors({})).read(prompt)
+    read, run = [], Batch.run
+    monkeypatch.setattr(Batch, "run", lambda batch, new, length: read.append(new.shape[1]) or run(batch, new, length))
+    assert relative_error(context.read(prompt), torch.tensor(alone)) < 0.02
+    assert read == [2]
+
+
+@pytest.mark.parametrize("ends", [set(), set(range(0, 1500, 4))])
+def test_beams_of_several_prompts_score_as_uncached_runs(decoder, ends):
+    base, prompts = decoder.factors({}), [TOKENS, TOKENS[::-1], [token + 50 for token in TOKENS]]
+    contexts = [Context(decoder, base) for _ in prompts]
+    found = search(decoder, base, contexts, np.stack(list(map(decoder.embed, prompts))), 4, ends, 6)
+    for prompt, beams in zip(prompts, found, strict=True):
+        assert len({(*beam.tokens, beam.log_probability) for beam in beams}) == 4
+        for beam in beams:
+            starts = [decoder.embed(prompt + beam.tokens[:step]) for step in range(len(beam.tokens) + 1)]
+            *steps, last = [log_softmax(Context(decoder, base).read(start)) for start in starts]
+            rest = beam.log_probability - sum(map(np.take, steps, beam.tokens))
+            assert np.abs((last[list(ends)] if beam.ended else 0) - rest).min() < 0.08
+    assert any(beam.ended for beams in found for beam in beams) == bool(ends)
+
+
+def test_no_two_neighbouring_weights_can_overflow_avx2(tiny):
+    weights = map(onnx.numpy_helper.to_array, onnx.load(prepared(VISION_LANGUAGE) / "decoder.onnx").graph.initializer)
+    pairs = [np.abs(w.astype(int)).reshape(-1, 2, w.shape[1]).sum(1).max() for w in weights if w.dtype == np.int8]
+    assert pairs and 255 * max(pairs) < 2**15
 
 
 def test_beams_find_what_greed_misses():
     after = {(): [1e-9, 0.6, 0.4], (1,): [0.4, 0.3, 0.3], (2,): [0.9, 0.05, 0.05]}
 
     def best(width):
-        beams = beam_search(
-            np.log(after[()]), lambda _, rows: np.log([after[(*r.tokens,)] for r in rows]), width, {0}, 2
+        (beams,) = beam_search(
+            np.log([after[()]]), lambda _, rows: np.log([after[(*r.tokens,)] for r in rows]), width, {0}, 2
         )
         return max(beams, key=lambda beam: beam.log_probability).tokens
 
@@ -119,10 +144,10 @@ def test_analyser_alone_and_in_a_batch(tiny):
     task = AnalyserTask(Materials(read_recipe(tiny / "analyser.toml"), tiny, tiny, tiny))
     shake_adapter(task.model)
     texts = ["We laughed.", "They were sad to go home.", "We cried."]
-    theirs = task._logits(task._examples([], [(text, ["joy"]) for text in texts])).softmax(-1)
+    theirs = task.model(list(map(task.model.spell, texts))).softmax(-1)
     analyser = EncoderAnalyser(TextEncoder(prepared(TEXT_ENCODER)), task.export())
-    assert relative_error(analyser.read(texts), theirs) < 1e-4
-    assert relative_error(analyser.read(texts[1:2]), theirs[1:2]) < 1e-4
+    assert relative_error(analyser.read(texts), theirs) < 0.02
+    assert np.allclose(analyser.read(texts[2:]), analyser.read(texts)[2:], atol=1e-6)
 
 
 def test_generator():
@@ -139,7 +164,7 @@ def test_generator():
 
 def test_an_adapter_for_another_base_model_is_refused(tiny):
     with pytest.raises(ModelError, match="another base model"):
-        TextEncoder(prepared(TEXT_ENCODER)).encode(["Hello"], load_part("analyser"))
+        TextEncoder(prepared(TEXT_ENCODER)).factors(load_part("analyser"))
 
 
 def test_sampling_never_draws_the_tail():

@@ -17,9 +17,14 @@ from photale.parts import load_part, save_part
 @pytest.fixture
 def looked(monkeypatch):
     """The photos that the model itself has been given."""
-    photos, caption = [], VisionLanguageCaptioner.caption
-    monkeypatch.setattr(VisionLanguageCaptioner, "caption", lambda self, p: photos.append(p.name) or caption(self, p))
-    return photos
+    names, captions = [], VisionLanguageCaptioner.captions
+
+    def watched(captioner, photos):
+        names.extend(photo.name for photo in photos)
+        return captions(captioner, photos)
+
+    monkeypatch.setattr(VisionLanguageCaptioner, "captions", watched)
+    return names
 
 
 @pytest.fixture
@@ -41,6 +46,12 @@ def test_every_format_and_the_api_agree(caption, trained, library, tmp_path):
     results = json.loads((tmp_path / "results.json").read_bytes())
     assert [result["caption"] for result in results] == [item.caption for item in captions]
     assert not list(library.rglob("*.xmp"))
+
+
+def test_a_caption_is_the_same_alone_and_in_a_batch(trained, library):
+    captioner, photos = Models(trained)._captioner, sorted(library.rglob("*.jpg"))
+    alone = [captioner.captions([photo])[0] for photo in photos]
+    assert captioner.captions(photos) == alone and len(set(alone)) > 1
 
 
 def test_coco_ids_never_collide(caption, photo):
@@ -65,10 +76,8 @@ def test_nothing_bad_stops_the_run(caption, library, monkeypatch):
     monkeypatch.setattr(os, "scandir", lambda path: scandir(f"{path}-gone" if path == library / "a" else path))
     status, out, err = caption(library / "absent.jpg", library)
     assert (status, len(out.splitlines())) == (1, 3)
-    for line, name in zip(
-        err.splitlines(), ["absent.jpg", "1.jpg", "3.jpg", "4.jpg", "/a:", "5 left out"], strict=True
-    ):
-        assert name in line
+    assert len(err.splitlines()) == 6
+    assert all(name in err for name in ["absent.jpg", "1.jpg", "3.jpg", "4.jpg", "/a:", "5 left out"])
 
 
 @pytest.mark.parametrize("name", ["", "absent.jpg"])
@@ -91,8 +100,9 @@ def test_a_folder_deeper_than_the_call_stack(caption, photo, tmp_path):
 
 
 def test_an_interrupted_run_resumes_and_a_finished_one_loads_no_model(caption, trained, library, looked, monkeypatch):
+    monkeypatch.setattr(cache, "BATCH", 2)
     next(photale.caption(library, trained))
-    assert looked == ["2.JPG"]
+    assert looked == ["2.JPG", "10.jpg"]
     first = caption(library)
     assert looked == ["2.JPG", "10.jpg", "deep.jpg", "last.jpg"]
     monkeypatch.setattr(cache, "SETTLED_SECONDS", -1)
@@ -117,13 +127,13 @@ def test_the_cache_knows_content_and_model_but_no_names(caption, trained, photo,
 
 def test_a_photo_edited_while_it_is_seen_is_not_remembered(photo, tmp_path):
     class Editor:
-        def caption(self, path):
-            photo(path.name, colour="red")
-            return next(texts)
+        def captions(self, paths):
+            photo(paths[0].name, colour="red")
+            return [next(texts)]
 
     texts = iter(["Red.", "Red again."])
     cached = cache.CachedCaptioner(tmp_path / "cache", "model", Editor)
-    assert [cached.caption(photo("a.jpg")) for _ in range(2)] == ["Red.", "Red again."]
+    assert [next(cached.captions([photo("a.jpg")]))[1] for _ in range(2)] == ["Red.", "Red again."]
 
 
 def test_a_damaged_cache_costs_only_time(caption, library, caches):

@@ -95,6 +95,9 @@ def test_voice(voice, about, chosen):
         ("Our day began by the tall tree.", None, "beginning"),
         ("We came in from the cold!", None, "repeat"),
         ("We smiled at the the tree.", None, "repeat"),
+        ("We were proud of the tree and stood proudly by it.", None, "twice"),
+        ("We were glad to see the tree, but sad to go.", None, None),
+        ("Joy was happy to see the tree.", "Joy's first tree", None),
     ],
 )
 def test_rules(lexicon, sentence, about, fault):
@@ -121,6 +124,7 @@ def test_steering_passes_over_what_the_rules_forbid(next_word):
     assert next_word("We saw", ["my", "Paris", "sister", "[", "friends"]) == "friends"
     assert next_word("We saw", ["Paris", "friends"], "A day in Paris") == "Paris"
     assert next_word("We could not", ["wait", "sit"], told=["We could not wait."]) == "sit"
+    assert next_word("We were happy and", ["glad", "sad"]) == "sad"
 
 
 def test_steering_brings_in_a_name_and_finishes_it(next_word):

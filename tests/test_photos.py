@@ -29,7 +29,8 @@ def noise_jpeg():
 
 def test_every_sample_format_is_found_and_read(shared):
     files = sorted((shared / "formats").iterdir())
-    assert sorted(gather(shared / "formats").photos) == files
+    found = gather(shared / "formats", 100)
+    assert (len(found.photos) + found.left_out, found.skipped) == (len(files), [])
     for file in files:
         assert small(file).shape == (32, 32, 3) and small(file).std() > 5, file
 
@@ -134,21 +135,14 @@ def test_named_files_keep_their_order(photo):
     assert names([late, str(early), late]) == ["a.jpg", "b", "a.jpg"]
 
 
-def test_max_photos_spreads_over_a_folder_and_keeps_named_ones(photo, tmp_path):
-    for number in range(9):
-        photo(f"day/{number}.jpg")
-    assert names([photo("cover.jpg"), tmp_path / "day"], max_photos=4) == ["cover.jpg", "0.jpg", "4.jpg", "8.jpg"]
-    with pytest.raises(InputError, match="all used"):
-        gather([photo("a.jpg"), photo("b.jpg")], 1)
-
-
 def test_too_many_or_no_photos(photo, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="no readable photos"):
         gather(tmp_path)
+    with pytest.raises(InputError, match="all used"):
+        gather([photo("a.jpg"), photo("b.jpg")], 1)
     monkeypatch.setattr(album, "MAX_PHOTOS", 1)
     with pytest.raises(InputError, match="limit of 1"):
         gather([photo("a.jpg")] * 2)
-    photo("b.jpg")
+    monkeypatch.setattr(album, "MAX_FILES", 1)
     with pytest.raises(InputError, match="limit of 1"):
         gather(tmp_path)
-    assert names(tmp_path, max_photos=1) == ["a.jpg"]

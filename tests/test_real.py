@@ -42,6 +42,10 @@ def arcs(storyteller, captions, about=None):
     return [tuple(EMOTIONS[index] for index in arc.argmax(1)) for arc in drawn]
 
 
+def told(storyteller, brief, seed):
+    return [choice[0].text for choice in storyteller.models.narrator.narrate(brief, np.random.default_rng(seed))]
+
+
 def test_the_example_through_the_api_and_the_sealed_command(storyteller, tmp_path):
     story = storyteller.tell(PHOTOS, about="Florida with Siobhán", voice="they", seed=3)
     for scene, seen in zip(story.scenes, ["coffee", "cat", "woman", "rocket", "galax|star"], strict=True):
@@ -73,7 +77,7 @@ import photale.storyteller
 def test_a_long_album_of_one_scene_keeps_its_emotions_and_never_repeats(storyteller):
     emotions = ["joy", "sadness", "fear"] * 4
     brief = Brief(["A dog runs on a beach."] * 12, np.stack([blend(e) for e in emotions]), None, "i")
-    sentences = list(storyteller.models.narrator.narrate(brief, np.random.default_rng(0)))
+    sentences = told(storyteller, brief, 0)
     read = [EMOTIONS[index] for index in storyteller.models.analyser.read(sentences).argmax(1)]
     assert len(set(sentences)) == 12
     assert np.mean(np.equal(read, emotions)) >= 0.75
@@ -82,7 +86,7 @@ def test_a_long_album_of_one_scene_keeps_its_emotions_and_never_repeats(storytel
 def test_a_description_lends_its_names_to_its_own_photo_only(storyteller):
     captions = ["A lake with trees.", "An older woman is cutting a cake.", "A group of people at a table."]
     brief = Brief(captions, np.stack([blend("joy")] * 3), None, "we", [None, "Grandma Odile turns ninety", None])
-    stories = [list(storyteller.models.narrator.narrate(brief, np.random.default_rng(seed))) for seed in range(3)]
+    stories = [told(storyteller, brief, seed) for seed in range(3)]
     assert sum("Odile" in story[1] for story in stories) >= 2
     assert not any(re.search("Odile|[Gg]randma", story[0] + story[2]) for story in stories)
 
@@ -93,7 +97,7 @@ def test_an_empty_scene_has_nobody_in_it(storyteller, tmp_path):
     snow = 235 - 45 * (x > 300 + 0.3 * (y - 90))[..., None] * np.array([1, 0.8, 0.3]) + rng.normal(0, 6, (480, 640, 1))
     pixels = np.where((y > ridge)[..., None], snow, [70, 120, 200] + y[..., None] / 6)
     Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(tmp_path / "snow.png")
-    caption = storyteller.models.captioner.caption(tmp_path / "snow.png")
+    ((_, caption),) = storyteller.models.captioner.captions([tmp_path / "snow.png"])
     assert re.fullmatch(r"[A-Z][^.]+\.", caption) and not re.search("ski|board|person|man|people", caption)
 
 
@@ -103,7 +107,7 @@ def test_a_blend_shows_both_emotions(storyteller):
         ["A bride waves from a car.", "A boy gets on a school bus.", "A beach at sunset."] * 2
     ):
         brief = Brief([caption], blend("joy", "sadness")[None], None, "we")
-        (sentence,) = storyteller.models.narrator.narrate(brief, np.random.default_rng(seed))
+        (sentence,) = told(storyteller, brief, seed)
         both += {"joy", "sadness"} <= {
             EMOTIONS[i] for i in storyteller.models.analyser.read(sentence.split(", ")).argmax(1)
         }

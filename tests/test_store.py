@@ -40,7 +40,7 @@ def test_an_interrupted_preparation_is_done_again(cache, cli, monkeypatch):
 def test_a_prepared_model_needs_its_source_no_more(cache, cli, monkeypatch, tmp_path):
     cli("download")
     monkeypatch.setenv("PHOTALE_BASE_MODELS", str(tmp_path / "gone"))
-    assert TextEncoder(prepared(TEXT_ENCODER)).encode(["Hello"]).shape == (1, 64)
+    assert TextEncoder(prepared(TEXT_ENCODER)).meanings(["Hello"]).shape == (1, 64)
 
 
 @pytest.fixture

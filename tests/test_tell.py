@@ -13,29 +13,13 @@ from photale.files import replacing
 from photale.models import Models
 
 
-class StandIn:
-    def __init__(self):
-        self.written = 0
-
-    def narrate(self, brief, rng):
-        self.brief = brief
-        for _ in brief.captions:
-            self.written += 1
-            yield f"Zoë drew {rng.integers(10**9)}."
-
-
-@pytest.fixture
-def tell(cli, trained, monkeypatch):
-    monkeypatch.setattr(Models, "narrator", StandIn())
-    return lambda *arguments: cli("tell", "--model", trained, *arguments)
-
-
 def test_json_holds_the_story_and_the_seed_that_tells_it_again(tell, photo):
     photos = photo("b.jpg"), photo("a.jpg")
     status, out, _ = tell(*photos, "--emotions", "auto,happy+😢", "--about", "my day", "--format", "json")
     story = json.loads(out)
     assert (status, story["format"], story["voice"], story["about"]) == (0, 1, "i", "my day")
     assert [scene["photo"] for scene in story["scenes"]] == list(map(str, photos))
+    assert (story["occasion"], story["scenes"][0]["scores"]) == ("a drawing class", {"relevance": 0.123})
     assert story["scenes"][1]["emotion"] == "joy+sadness"
     assert story["scenes"][1]["distribution"] == {"joy": 0.5, "sadness": 0.5}
     assert tell(*photos, "--seed", story["seed"])[1].splitlines() == [scene["sentence"] for scene in story["scenes"]]
@@ -83,12 +67,14 @@ def test_a_bad_photo_in_a_folder_is_named_and_left_out(tell, photo, tmp_path):
         (["--voice", "you"], "choose i, we or they"),
         (["--seed", "-1"], "seed"),
         (["--seed", "x"], "seed"),
+        (["--candidates", "0"], "from 1 to 32"),
+        (["--candidates", "33"], "from 1 to 32"),
         (["--max-photos", "0"], "at least one"),
         (["--about", "x" * 601], "limit"),
         (["--about", "caf\udce9"], "UTF-8"),
         (["--format", "doc"], "format"),
         (["-o", "absent/story.txt"], "folder does not exist"),
-        (["-o", "story.pdf"], "formats are"),
+        (["-o", "story.docx"], "formats are"),
         (["-o", os.devnull], "not a regular file"),
         (["--model", "absent"], "absent"),
     ],

@@ -63,7 +63,7 @@ def test_wishes_pass_through_the_generator(trained):
     wish = np.linspace(0, 1, 13, dtype=np.float32) / 6.5
     arc = Models(trained).generator.arc(["A dog."] * 3, None, [None, wish, None], np.random.default_rng(0))
     assert np.array_equal(arc[1], wish)
-    assert arc[0].max() == arc[2].max() == 1
+    assert arc[0].max() >= 0.6 and arc[0, -1] >= 0.4  # one emotion, to be told gently
 
 
 @pytest.mark.parametrize(

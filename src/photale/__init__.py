@@ -8,11 +8,13 @@ from photale.errors import InputError, ModelError, PhotaleError
 from photale.story import Scene, Story
 
 if TYPE_CHECKING:
+    from photale.export.formats import render
     from photale.library import caption
     from photale.metadata.sidecars import write_xmp
+    from photale.story_file import read_story
     from photale.storyteller import Storyteller
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Caption",
     "InputError",
@@ -22,10 +24,18 @@ __all__ = [
     "Story",
     "Storyteller",
     "caption",
+    "read_story",
+    "render",
     "write_xmp",
 ]
 
-_HOMES = {"Storyteller": "storyteller", "caption": "library", "write_xmp": "metadata.sidecars"}
+_HOMES = {
+    "Storyteller": "storyteller",
+    "caption": "library",
+    "read_story": "story_file",
+    "render": "export.formats",
+    "write_xmp": "metadata.sidecars",
+}
 
 
 def __getattr__(name: str) -> Any:

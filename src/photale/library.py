@@ -1,4 +1,4 @@
-"""Captioning a whole library, one photo at a time."""
+"""Captioning a whole library, a few photos at a time."""
 
 import logging
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from photale.captioning.captioner import Captioner
+from photale.captioning.cache import CachedCaptioner
 from photale.captioning.formats import Caption
 from photale.errors import InputError
 from photale.models import Models
@@ -29,22 +29,24 @@ def caption(
     return _captions(given, Models(model).captioner, on_error, progress)
 
 
-def _captions(given: list[Path], captioner: Captioner, on_error: OnError | None, progress: bool) -> Iterator[Caption]:
+def _captions(
+    given: list[Path], captioner: CachedCaptioner, on_error: OnError | None, progress: bool
+) -> Iterator[Caption]:
     def leave_out(path: Path, error: InputError) -> None:
         log.warning("%s; left out", error)
         if on_error:
             on_error(path, error)
 
     total = sum(1 for _ in _photos(given, lambda *_: None)) if progress else None
-    text = None
-    for photo in tqdm(_photos(given, leave_out), "Looking", total, unit="photo", leave=False, disable=not progress):
-        try:
-            text = captioner.caption(photo)
-        except InputError as error:
-            leave_out(photo, error)
+    captioned = captioner.captions(_photos(given, leave_out))
+    found = False
+    for photo, text in tqdm(captioned, "Looking", total, unit="photo", leave=False, disable=not progress):
+        if isinstance(text, InputError):
+            leave_out(photo, text)
         else:
+            found = True
             yield Caption(str(photo), text)
-    if text is None:
+    if not found:
         raise InputError(f"there are no readable photos in {given[0] if len(given) == 1 else 'the paths given'}")
 
 

@@ -2,22 +2,21 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import get_args
 
 from photale.captioning.cache import CachedCaptioner
 from photale.captioning.captioner import EDITION, Captioner, VisionLanguageCaptioner
+from photale.critics.panel import Critics
 from photale.emotion.analyser import Analyser, EncoderAnalyser
 from photale.emotion.generator import EmotionGenerator
 from photale.engine.decoder import Decoder
-from photale.engine.encoder import TextEncoder
+from photale.engine.encoder import Classifier, TextEncoder
 from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
 from photale.engine.store import cache_folder, prepared
 from photale.engine.vision import VisionTower
 from photale.errors import ModelError
 from photale.files import digest
 from photale.narration.narrator import AdapterNarrator, Narrator
-from photale.narration.ranker import Ranker
-from photale.parts import Part, find_part, load_part, part_file
+from photale.parts import Tensors, find_part, has_parts, load_part
 from photale.photos.folders import PathLike
 
 
@@ -26,11 +25,11 @@ class Models:
 
     def __init__(self, folder: PathLike | None = None) -> None:
         self._folder = None if folder is None else Path(folder).expanduser()
-        if self._folder and not any(part_file(part, self._folder).is_file() for part in get_args(Part)):
+        if self._folder and not has_parts(self._folder):
             raise ModelError(f"{folder} is not a folder with a part that `photale train` wrote")
 
     @cached_property
-    def captioner(self) -> Captioner:
+    def captioner(self) -> CachedCaptioner:
         files = filter(None, [find_part("captioner", self._folder), find_part("vision", self._folder)])
         model = "-".join([str(EDITION), VISION_LANGUAGE.revision[:12], *(digest(file)[:16] for file in files)])
         return CachedCaptioner(cache_folder() / "captions.sqlite", model, lambda: self._captioner)
@@ -44,9 +43,15 @@ class Models:
         return EmotionGenerator(self.encoder, load_part("generator", self._folder))
 
     @cached_property
+    def critics(self) -> Critics:
+        return Critics(Classifier(self.encoder, load_part("critics", self._folder)), self.analyser)
+
+    @cached_property
     def narrator(self) -> Narrator:
-        adapter = load_part("narrator", self._folder)
-        return AdapterNarrator(self._decoder, adapter, Ranker(self.encoder, self.analyser))
+        return self.narrator_of(load_part("narrator", self._folder))
+
+    def narrator_of(self, adapter: Tensors) -> AdapterNarrator:
+        return AdapterNarrator(self._decoder, adapter, self.critics)
 
     @cached_property
     def encoder(self) -> TextEncoder:
@@ -54,7 +59,7 @@ class Models:
 
     @cached_property
     def _captioner(self) -> Captioner:
-        vision = VisionTower(prepared(VISION_LANGUAGE, find_part("vision", self._folder)))
+        vision = VisionTower(find_part("vision", self._folder))
         return VisionLanguageCaptioner(vision, self._decoder, load_part("captioner", self._folder))
 
     @cached_property

@@ -1,7 +1,7 @@
 """The files that hold trained parts."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -13,12 +13,16 @@ from photale.files import replacing
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "weights"
 
-Part = Literal["captioner", "vision", "narrator", "analyser", "generator"]
+Part = Literal["captioner", "vision", "narrator", "analyser", "generator", "critics"]
 Tensors = dict[str, np.ndarray]
 
 
 def part_file(part: Part, folder: Path) -> Path:
     return folder / f"{part}.safetensors"
+
+
+def has_parts(folder: Path) -> bool:
+    return any(part_file(part, folder).is_file() for part in get_args(Part))
 
 
 def find_part(part: Part, folder: Path | None) -> Path | None:

@@ -1,5 +1,6 @@
 """The captioner as a stage of Ray Data, for libraries that outgrow one machine."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,7 +12,7 @@ from photale.errors import InputError
 from photale.models import Models
 from photale.photos.folders import PathLike
 
-BATCH = 8
+BATCH = 10
 
 
 def caption_dataset(
@@ -38,20 +39,19 @@ class _Stage:
     def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
         if not {"path", "bytes"} & set(batch.column_names):
             raise InputError("the photos need a column named path or bytes")
-        for name, values in zip(
-            ("caption", "error"), zip(*map(self._caption, batch.to_pylist()), strict=True), strict=True
-        ):
+        outcomes = zip(*self._captions(batch.to_pylist()), strict=True)
+        for name, values in zip(("caption", "error"), outcomes, strict=True):
             batch = batch.select([column for column in batch.column_names if column not in (name, "bytes")])
             batch = batch.append_column(name, pyarrow.array(values, pyarrow.string()))
         return batch
 
-    def _caption(self, row: dict[str, Any]) -> tuple[str | None, str | None]:
+    def _captions(self, rows: list[dict[str, Any]]) -> Iterator[tuple[str | None, str | None]]:
+        names = [row.get("path") or "the photo" for row in rows]
+        photos = list(map(Path, names))
         with TemporaryDirectory() as folder:
-            name = row.get("path") or "the photo"
-            photo = Path(folder, "photo") if row.get("bytes") is not None else Path(name)
-            if row.get("bytes") is not None:
-                photo.write_bytes(row["bytes"])
-            try:
-                return self._captioner.caption(photo), None
-            except InputError as error:
-                return None, str(error).replace(str(photo), name)
+            for index, row in enumerate(rows):
+                if row.get("bytes") is not None:
+                    photos[index] = Path(folder, str(index))
+                    photos[index].write_bytes(row["bytes"])
+            for name, (photo, text) in zip(names, self._captioner.captions(photos), strict=True):
+                yield (text, None) if isinstance(text, str) else (None, str(text).replace(str(photo), name))

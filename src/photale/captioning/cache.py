@@ -3,16 +3,20 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 from photale.captioning.captioner import Captioner
+from photale.errors import InputError
 from photale.files import digest
 from photale.photos.reading import opened, reading
 
 log = logging.getLogger(__name__)
 
+BATCH = 5
+MAX_WAITING = 1000  # photos held back so that a batch can fill
 SETTLED_SECONDS = 2  # until then a file can change again and keep its times
 
 
@@ -22,16 +26,39 @@ class CachedCaptioner:
     def __init__(self, file: Path, model: str, load: Callable[[], Captioner]) -> None:
         self._store, self._model, self._load = _Store(file), model, load
 
-    def caption(self, photo: Path) -> str:
-        content = self._content(photo)
-        caption = self._store.get(f"{self._model} {content}")
-        if caption is None:
-            caption = self._load().caption(photo)
-            if self._content(photo) == content:  # it may have been edited meanwhile
-                self._store.put(f"{self._model} {content}", caption)
-        return caption
+    def captions(self, photos: Iterable[Path]) -> Iterator[tuple[Path, str | InputError]]:
+        """Each photo in turn, with its caption or why it cannot be read. New ones are made a few at a time."""
+        waiting: list[tuple[Path, str]] = []
+        known: dict[str, str | InputError] = {}
+        missing: dict[str, Path] = {}
+        for photo in chain(photos, [None]):
+            if photo:
+                key, caption = self._look_up(photo)
+                waiting.append((photo, key))
+                if caption is None:
+                    missing.setdefault(key, photo)
+                else:
+                    known[key] = caption
+            if not photo or len(missing) in (0, BATCH) or len(waiting) == MAX_WAITING:
+                known |= self._made(missing) if missing else {}
+                yield from ((path, known[key]) for path, key in waiting)
+                waiting, known, missing = [], {}, {}
 
-    def _content(self, photo: Path) -> str:
+    def _look_up(self, photo: Path) -> tuple[str, str | InputError | None]:
+        try:
+            key = f"{self._model} {self.content(photo)}"
+        except InputError as error:
+            return str(photo), error
+        return key, self._store.get(key)
+
+    def _made(self, missing: dict[str, Path]) -> dict[str, str | InputError]:
+        made = dict(zip(missing, self._load().captions(list(missing.values())), strict=True))
+        for key, caption in made.items():
+            if isinstance(caption, str) and self._look_up(missing[key])[0] == key:  # it may have been edited meanwhile
+                self._store.put(key, caption)
+        return made
+
+    def content(self, photo: Path) -> str:
         """The photo's digest. A file that has not changed is not read again."""
         with reading(photo):
             file = photo.stat()

@@ -1,6 +1,7 @@
 """The captioner says in one literal sentence what a photo shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Protocol
@@ -10,19 +11,22 @@ import numpy as np
 from photale.captioning.prompt import MAX_TOKENS, REQUEST, around_photo, end_tokens, spell
 from photale.captioning.things import question, things
 from photale.captioning.tidy import tidy
-from photale.engine.decoder import Context, Decoder
-from photale.engine.vision import VisionTower
+from photale.engine.beams import Continuation
+from photale.engine.context import Context, search
+from photale.engine.decoder import Decoder
+from photale.engine.vision import VisionTower, squeezed
+from photale.errors import InputError
 from photale.parts import Tensors
 from photale.photos.reading import read_photo
 
 BEAMS = 5
 SURE = 3.0  # log-odds of yes; the model leans so far toward it that less is doubt
-EDITION = 3  # raise it whenever the same weights come to give other captions, so that cached ones are made again
+EDITION = 4  # raise it whenever the same weights come to give other captions, so that cached ones are made again
 
 
 class Captioner(Protocol):
-    def caption(self, photo: Path) -> str:
-        """Raises InputError if the photo cannot be read."""
+    def captions(self, photos: Sequence[Path]) -> list[str | InputError]:
+        """For each of a few photos, its caption or why it cannot be read. No caption depends on the other photos."""
 
 
 class VisionLanguageCaptioner:
@@ -34,21 +38,34 @@ class VisionLanguageCaptioner:
         self._ends = end_tokens(decoder.pieces)
         self._yes, self._no = (spell(decoder.tokenizer, answer)[0] for answer in (" Yes", " No"))
 
-    def caption(self, photo: Path) -> str:
-        view = self._vision.embed(read_photo(photo, self._vision.size))
-        context = Context(self._decoder, self._base, BEAMS)
-        prompt = self._prompt(view, REQUEST)
-        context.read(prompt[:-1])
-        context.adapt(self._adapted)
-        beams = sorted(context.search(prompt, self._ends, MAX_TOKENS), key=lambda beam: -beam.fluency)
-        context.adapt(self._base)
+    def captions(self, photos: Sequence[Path]) -> list[str | InputError]:
+        with ThreadPoolExecutor(1) as reader:  # it decodes the next photo while the tower looks at this one
+            views = [
+                pixels if isinstance(pixels, InputError) else self._vision.embed(pixels)
+                for pixels in reader.map(self._read, photos)
+            ]
+        captions = self._described([view for view in views if not isinstance(view, InputError)])
+        return [view if isinstance(view, InputError) else next(captions) for view in views]
 
+    def _read(self, photo: Path) -> np.ndarray | InputError:
+        try:
+            return squeezed(read_photo(photo, self._vision.size), self._vision.size)
+        except InputError as error:
+            return error
+
+    def _described(self, views: list[np.ndarray]) -> Iterator[str]:
+        contexts = [Context(self._decoder, self._base) for _ in views]
+        prompts = np.stack([self._prompt(view, REQUEST) for view in views])
+        found = search(self._decoder, self._adapted, contexts, prompts, BEAMS, self._ends, MAX_TOKENS)
+        yield from map(self._chosen, views, contexts, found)
+
+    def _chosen(self, view: np.ndarray, context: Context, beams: list[Continuation]) -> str:
         @cache
         def sureness(thing: str) -> float:
             logits = context.read(self._prompt(view, question(thing)))
             return float(logits[self._yes] - logits[self._no])
 
-        whole = [beam for beam in beams if beam.ended] or beams
+        whole = sorted([beam for beam in beams if beam.ended] or beams, key=lambda beam: -beam.fluency)
         return surest([tidy(self._decoder.tokenizer.decode(beam.tokens), beam.ended) for beam in whole], sureness)
 
     def _prompt(self, view: np.ndarray, request: str) -> np.ndarray:

@@ -10,13 +10,16 @@ from photale import __version__
 from photale.cli.caption import caption
 from photale.cli.download import download
 from photale.cli.measure import evaluate, score
+from photale.cli.render import render
+from photale.cli.studio import studio
 from photale.cli.tell import tell
 from photale.cli.train import train
 from photale.errors import PhotaleError
 
 
 @click.group(
-    commands=[tell, caption, download, train, evaluate, score], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[tell, studio, render, caption, download, train, evaluate, score],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, message="photale %(version)s")
 def photale() -> None:

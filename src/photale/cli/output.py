@@ -57,4 +57,5 @@ def _checked(output: Path) -> Path | None:
 
 def _is_binary(path: Path) -> bool:
     with path.open("rb") as file:
-        return b"\0" in file.read(1024)
+        start = file.read(1024)
+    return b"\0" in start and not start.startswith(b"%PDF")  # a book may be made again

@@ -6,9 +6,7 @@ from pathlib import Path
 import click
 
 from photale.cli.output import lines_to, model_option, output_option
-from photale.errors import InputError
-
-FORMATS = ("text", "json")
+from photale.cli.story_formats import choose_format, format_option, write_story
 
 
 @click.command()
@@ -20,11 +18,9 @@ FORMATS = ("text", "json")
 @click.option("--about", metavar="TEXT", help="Names, relations, the place, the occasion.")
 @click.option("--voice", metavar="i|we|they", help="Who tells it. Default: we, or i if --about says I, me or my.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same story.")
-@click.option("--max-photos", type=int, metavar="N", help="Use at most N photos, spread evenly over a folder.")
-@click.option(
-    "--format", "kind", type=click.Choice(FORMATS, case_sensitive=False),
-    help="Default: json if FILE ends in .json, else text.",
-)  # fmt: skip
+@click.option("--max-photos", type=int, metavar="N", help="Use at most N photos. Default: 12 from folders.")
+@click.option("--candidates", type=int, metavar="N", help="Draft N sentences a photo, and let the critics choose.")
+@format_option
 @output_option
 @model_option
 def tell(
@@ -34,35 +30,31 @@ def tell(
     voice: str | None,
     seed: int | None,
     max_photos: int | None,
+    candidates: int | None,
     kind: str | None,
     output: Path | None,
     model: str | None,
 ) -> int:
     """Tell a story of photos, one sentence for each.
 
-    Files keep their order, and a folder is told in the order of capture. The emotions are joy, love, excitement,
-    amusement, awe, pride, calm, nostalgia, surprise, sadness, fear, anger and neutral; everyday words and emoji
-    work too.
+    Files keep their order. From a folder it chooses photos that cover the event, in the order of capture. The
+    emotions are joy, love, excitement, amusement, awe, pride, calm, nostalgia, surprise, sadness, fear, anger and
+    neutral; everyday words and emoji work too.
     """
     from photale.storyteller import Storyteller
 
-    kind = kind or _format_of(output)
-    with lines_to(output) as write:
+    kind = choose_format(kind, output)
+    streamed = kind == "text" and output is None
+    with lines_to(None) as write:
         story = Storyteller(model).tell(
             paths, emotions, about, voice, seed,
             max_photos=max_photos,
-            on_scene=lambda scene: write(scene.sentence) if kind == "text" else None,
+            candidates=candidates,
+            on_scene=lambda scene: write(scene.sentence) if streamed else None,
             progress=sys.stderr.isatty(),
         )  # fmt: skip
-        if kind == "json":
-            write(story.to_json())
-    if seed is None and kind == "text" and sys.stderr.isatty():
+    if not streamed:
+        write_story(story, kind, output)
+    if seed is None and kind != "json" and sys.stderr.isatty():
         click.echo(f"(--seed {story.seed} tells this story again)", err=True)
     return 1 if story.skipped else 0
-
-
-def _format_of(output: Path | None) -> str:
-    suffix = output.suffix.lower() if output else ""
-    if suffix in (".pdf", ".html", ".htm", ".docx"):
-        raise InputError(f"cannot write a {suffix} file: the formats are {' and '.join(FORMATS)}")
-    return "json" if suffix == ".json" else "text"

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from photale.engine.encoder import TextEncoder
+from photale.engine.encoder import Classifier, TextEncoder
 from photale.engine.sampling import softmax
 from photale.parts import Tensors
 
@@ -16,11 +16,8 @@ class Analyser(Protocol):
 
 
 class EncoderAnalyser:
-    """The text encoder with the analyser's adapter and head."""
-
     def __init__(self, encoder: TextEncoder, weights: Tensors) -> None:
-        self._encoder, self._weights = encoder, weights
+        self._classifier = Classifier(encoder, weights)
 
     def read(self, texts: Sequence[str]) -> np.ndarray:
-        states = self._encoder.encode(texts, self._weights)
-        return softmax(states @ self._weights["head.weight"].T + self._weights["head.bias"])
+        return softmax(self._classifier.logits(texts))

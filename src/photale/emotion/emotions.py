@@ -6,6 +6,9 @@ EMOTIONS = (
     "joy", "love", "excitement", "amusement", "awe", "pride", "calm",
     "nostalgia", "surprise", "sadness", "fear", "anger", "neutral",
 )  # fmt: skip
+NEUTRAL = EMOTIONS.index("neutral")
+STRONG = 0.3  # a share that a sentence should show
+GENTLE = 0.4  # the share of neutral in a gentle feeling
 
 
 def blend(*emotions: str) -> np.ndarray:
@@ -14,10 +17,17 @@ def blend(*emotions: str) -> np.ndarray:
     return (shares / len(emotions)).astype(np.float32)
 
 
-def second_emotion(distribution: np.ndarray) -> int | None:
-    """The index of the runner-up, if it is strong enough that a sentence should show it too."""
-    second = int(np.argsort(-distribution, kind="stable")[1])
-    return second if distribution[second] >= 0.3 else None
+def gentle(distribution: np.ndarray) -> np.ndarray:
+    """The same feeling, to be told mildly."""
+    return (1 - GENTLE) * distribution + GENTLE * blend("neutral")
+
+
+def felt(distribution: np.ndarray) -> list[int]:
+    """The one or two emotions, never neutral, that are strong enough for a sentence to show; strongest first."""
+    first, second = np.argsort(-distribution[:NEUTRAL], kind="stable")[:2].tolist()
+    if distribution[first] < min(STRONG, distribution[NEUTRAL]):
+        return []
+    return [first, second] if distribution[second] >= STRONG else [first]
 
 
 def shares(distribution: np.ndarray) -> dict[str, float]:

@@ -4,15 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from photale.emotion.emotions import EMOTIONS, blend
+from photale.emotion.emotions import EMOTIONS, blend, gentle
 from photale.emotion.wishes import Wish
 from photale.engine.encoder import TextEncoder
-from photale.engine.sampling import sample
+from photale.engine.sampling import sample, sigmoid
 from photale.parts import Tensors
 
 NOISE = 16
 NOISE_SCALE = 0.1  # near the size of one number in a unit meaning vector
 MIN_P = 0.25  # an emotion less likely than this, beside the likeliest, is never drawn
+
+
+def album_note(about: str | None, occasion: str | None) -> str:
+    """All that is known of the album beyond its captions."""
+    return ": ".join(filter(None, [occasion, about]))
 
 
 def scene_features(captions: np.ndarray, about: np.ndarray | None) -> np.ndarray:
@@ -28,12 +33,13 @@ class EmotionGenerator:
     def __init__(self, encoder: TextEncoder, weights: Tensors) -> None:
         self._encoder, self._weights = encoder, weights
 
-    def arc(
-        self, captions: Sequence[str], about: str | None, wishes: Sequence[Wish], rng: np.random.Generator
-    ) -> np.ndarray:
-        """[photos, 13]: each wish as it is, and a drawn emotion wherever there is none."""
-        note = self._encoder.meanings([about])[0] if about else None
-        return self.draw(scene_features(self._encoder.meanings(captions), note), wishes, rng)
+    def arc(self, captions: Sequence[str], note: str, wishes: Sequence[Wish], rng: np.random.Generator) -> np.ndarray:
+        """[photos, 13]: each wish as it is, and wherever there is none a drawn emotion, to be told gently."""
+        if all(wish is not None for wish in wishes):
+            return np.array(wishes)
+        meaning = self._encoder.meanings([note])[0] if note else None
+        arc = self.draw(scene_features(self._encoder.meanings(captions), meaning), wishes, rng)
+        return np.stack([gentle(drawn) if wish is None else wish for drawn, wish in zip(arc, wishes, strict=True)])
 
     def draw(self, features: np.ndarray, wishes: Sequence[Wish], rng: np.random.Generator) -> np.ndarray:
         state = np.zeros(self._weights["gru.weight_hh"].shape[1], np.float32)
@@ -50,7 +56,7 @@ class EmotionGenerator:
         hidden = np.maximum(self._linear("mlp", np.concatenate([scene, noise])), 0)
         given = np.split(self._linear("gru", np.concatenate([hidden, previous]), "_ih"), 3)
         carried = np.split(self._linear("gru", state, "_hh"), 3)
-        reset, keep = (0.5 + 0.5 * np.tanh((given[gate] + carried[gate]) / 2) for gate in (0, 1))
+        reset, keep = (sigmoid(given[gate] + carried[gate]) for gate in (0, 1))
         state = keep * state + (1 - keep) * np.tanh(given[2] + reset * carried[2])
         return self._linear("head", np.concatenate([state, hidden])), state
 

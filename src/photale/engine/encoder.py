@@ -27,10 +27,13 @@ class TextEncoder:
         with loading(folder):
             self._tokenizer = encoder_tokenizer(folder)
         self._session = open_session(folder / "encoder.onnx")
+        self._base = self.factors({})
 
-    def encode(self, texts: Sequence[str], adapter: Tensors | None = None) -> np.ndarray:
+    def factors(self, adapter: Tensors) -> Tensors:
+        return adapter_inputs(self._session, adapter)
+
+    def encode(self, texts: Sequence[str], factors: Tensors) -> np.ndarray:
         """[texts, width]. Only texts of equal length share a batch, so nothing is padded."""
-        factors = adapter_inputs(self._session, adapter or {})
         tokens = [self._tokenizer.encode(text).ids for text in texts]
         by_length = defaultdict(list)
         for index, ids in enumerate(tokens):
@@ -45,5 +48,16 @@ class TextEncoder:
 
     def meanings(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors whose dot product says how alike two texts are."""
-        states = self.encode(texts)
+        states = self.encode(texts, self._base)
         return states / np.linalg.norm(states, axis=1, keepdims=True)
+
+
+class Classifier:
+    """The text encoder under a trained part: an adapter and a linear head."""
+
+    def __init__(self, encoder: TextEncoder, weights: Tensors) -> None:
+        self._encoder, self._factors = encoder, encoder.factors(weights)
+        self._head, self._bias = weights["head.weight"].T, weights["head.bias"]
+
+    def logits(self, texts: Sequence[str]) -> np.ndarray:
+        return self._encoder.encode(texts, self._factors) @ self._head + self._bias

@@ -1,6 +1,7 @@
 """ONNX Runtime sessions, and the adapters that they take as inputs."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,15 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
+GPUS = ("CUDAExecutionProvider", "DmlExecutionProvider")
 
-def open_session(path: Path) -> onnxruntime.InferenceSession:
+
+def gpu_providers() -> list[str]:
+    """Those of an `onnxruntime-gpu` or `onnxruntime-directml` that the user has installed."""
+    return [name for name in onnxruntime.get_available_providers() if name in GPUS]
+
+
+def open_session(path: Path, gpus: Sequence[str] = ()) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():  # as job schedulers and Ray set it
@@ -25,7 +33,7 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     # Sessions take turns on the same cores, so an idle one must not spin.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     with loading(path.parent):
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path, options, providers=[*gpus, "CPUExecutionProvider"])
 
 
 def adapter_inputs(session: onnxruntime.InferenceSession, adapter: Tensors) -> Tensors:

@@ -13,8 +13,8 @@ from sklearn.linear_model import LogisticRegression
 
 from photale.engine.encoder import TextEncoder
 from photale.evaluation.intervals import bootstrap
+from photale.records import read_records
 from photale.training.goemotions import read_goemotions
-from photale.training.records import read_records
 
 EXAMPLES = 800  # of one emotion from one source, at most
 HELD_OUT = 10  # one example in so many

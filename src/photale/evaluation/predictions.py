@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from photale.errors import InputError
-from photale.training.records import read_json
+from photale.records import read_json
 
 log = logging.getLogger(__name__)
 

@@ -20,9 +20,9 @@ from photale.evaluation.wording import Told, non_redundancy, novelty, stock_phra
 from photale.files import replacing
 from photale.models import Models
 from photale.photos.folders import PathLike
+from photale.records import read_records
 from photale.story import Story
 from photale.storyteller import Storyteller
-from photale.training.records import read_records
 
 
 class _TrainingStory(BaseModel):

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from photale.errors import InputError
-from photale.training.records import read_records
+from photale.records import read_records
 
 
 class _Record(BaseModel):

@@ -1,6 +1,9 @@
 """Taking from a caption what is true but no part of a story, since the narrator would tell it."""
 
 import re
+from dataclasses import replace
+
+from photale.narration.prompt import Brief
 
 _COLOUR = (
     r"(?:(?:light|dark) )?(?:white|black|red|blue|green|yellow|brown|orange|pink|purple|gr[ae]y|tan|striped|plaid)"
@@ -25,3 +28,7 @@ _FRAMING = re.compile(r"^A (?:black and white |blurry )?(?:close[- ]up|picture|p
 def declutter(caption: str) -> str:
     text = _FRAMING.sub("", _CLUTTER.sub("", caption))
     return text[:1].upper() + text[1:]
+
+
+def decluttered(brief: Brief) -> Brief:
+    return replace(brief, captions=[declutter(caption) for caption in brief.captions])

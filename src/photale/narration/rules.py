@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from photale.narration.about import name_pattern, names_in
+from photale.narration.feelings import FEELINGS
 from photale.narration.lexicon import WORD, Lexicon, word_set
 from photale.narration.prompt import Brief
 from photale.narration.voice import FORBIDDEN
@@ -53,6 +54,7 @@ _ABOUT_THE_PICTURE = re.compile(r"\b(in|this) ((this|the) )?(image|photo|picture
 _OUTING = r"(the|our|my|their|his|her) (day|night|evening|trip|visit|walk|tour|outing)"
 _OPENS = re.compile(rf"\b({_OUTING} (began|started)|(began|started) {_OUTING})\b")
 _CLOSES = re.compile(rf"\b(^{_OUTING} ended|(ended|finished|closed) {_OUTING})\b")
+_STUTTER = re.compile(r"\b(\w+( \w+)?) \1\b")
 _WHOLE = re.compile(r"[^.!?\n\ufffd]*\w[.!]")
 _UNFINISHED = re.compile(r"\b(a|an|the|and|but|or|my|our|their)[.!]$")
 
@@ -76,8 +78,8 @@ class Rules:
         self.banned_words = self._invented | FORBIDDEN[brief.voice] | {"image"}
         self.capitalised_words = typed | {form for word in self._sourced for form in (word.capitalize(), word.upper())}
 
-    def fault(self, sentence: str, told: Sequence[str]) -> str | None:
-        """The first rule that the sentence breaks, if any."""
+    def fault(self, sentence: str, told: Sequence[str], taken: Sequence[str] = ()) -> str | None:
+        """The first rule that it breaks, if any. It may repeat neither those `told` before it nor those `taken`."""
         unnamed = sentence  # the user's own names break no rule, not even "Bora Bora" or "the US"
         for name in sorted(self.names, key=len, reverse=True):
             unnamed, count = name_pattern(name).subn("name", unnamed)
@@ -98,10 +100,10 @@ class Rules:
             return "talk of the picture"
         if (told and _OPENS.search(lower)) or (len(told) + 1 < self._scenes and _CLOSES.search(lower)):
             return "a beginning or an ending in the wrong place"
-        if any(sentence.lower()[:-1] == earlier.lower()[:-1] for earlier in told) or re.search(
-            r"\b(\w+( \w+)?) \1\b", lower
-        ):
+        if sentence.lower()[:-1] in {other.lower()[:-1] for other in (*told, *taken)} or _STUTTER.search(lower):
             return "a repeat"
+        if len(feelings := [FEELINGS[word] for word in WORD.findall(lower) if word in FEELINGS]) > len(set(feelings)):
+            return "a feeling named twice"
         return None
 
     def _invented_name(self, word: str, first: bool) -> bool:

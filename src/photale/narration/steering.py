@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from photale.engine.sampling import sample
+from photale.narration.feelings import FEELINGS
 from photale.narration.lexicon import Lexicon
 from photale.narration.rules import Rules
 
@@ -17,7 +18,7 @@ class Steering:
     """The token chooser for one set of rules."""
 
     def __init__(self, rules: Rules, lexicon: Lexicon, spell: Callable[[str], list[int]]) -> None:
-        self._lexicon = lexicon
+        self.rules, self._lexicon = rules, lexicon
         self._names = {name: spell(name.title() if name.islower() else name) for name in rules.names}
         self._name_tokens = {token for tokens in self._names.values() for token in tokens}
         self._first = lexicon.capitalised.copy()
@@ -26,6 +27,10 @@ class Steering:
         for allowed in self._first, self._later:
             allowed[lexicon.tokens_for(rules.banned_words)] = False
             allowed[[tokens[0] for tokens in self._names.values()]] = True
+        feelings: dict[str, list[int]] = defaultdict(list)
+        for word, emotion in FEELINGS.items():
+            feelings[emotion] += [token for token in lexicon.tokens_for([word]) if token not in self._name_tokens]
+        self._synonyms = {token: tokens for tokens in feelings.values() for token in tokens}
 
     def chooser(
         self,
@@ -45,8 +50,10 @@ class Steering:
         def choose(tokens: list[int], logits: np.ndarray) -> int:
             if spelling := self._spelling(tokens):
                 return max(spelling, key=lambda token: logits[token])
-            logits[~(self._later if tokens else self._first)] = -np.inf
+            logits[:] = np.where(self._later if tokens else self._first, logits, -np.inf)
             logits[followers.get(tuple(tokens[1 - PHRASE :]), [])] = -np.inf
+            for token in self._synonyms.keys() & tokens:
+                logits[self._synonyms[token]] = -np.inf
             for name in wanted:
                 if self._names[name][0] not in tokens:
                     logits[self._names[name][0]] += urge

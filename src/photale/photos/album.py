@@ -1,21 +1,27 @@
 """From the paths that a user names to photos in the order of telling."""
 
 import logging
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from numbers import Integral
 from pathlib import Path
 
+import numpy as np
 from natsort import natsorted
+from tqdm import tqdm
 
 from photale.errors import InputError
-from photale.photos.capture import capture_time
+from photale.photos.chapters import chapters, dateline, heading
+from photale.photos.choosing import covering, distinct
 from photale.photos.folders import NATURAL_ORDER, Paths, given_paths, is_folder, photo_files
-from photale.photos.reading import check_photo, opened
+from photale.photos.shot import Look, Shot, look_of, shot_of
 
 log = logging.getLogger(__name__)
 
+DEFAULT_PHOTOS = 12
 MAX_PHOTOS = 1000
+MAX_FILES = 100_000
+MAX_COMPARED = 3000  # a larger folder is first thinned evenly
 
 
 @dataclass
@@ -23,6 +29,9 @@ class Album:
     photos: list[Path] = field(default_factory=list)
     named: set[Path] = field(default_factory=set)  # named one by one, so each must be used
     skipped: list[Path] = field(default_factory=list)
+    left_out: int = 0
+    chapters: dict[Path, str] = field(default_factory=dict)
+    dateline: str | None = None
 
     def skip(self, photo: Path, error: InputError) -> None:
         """Leave out an unreadable photo of a folder. One that was named stops the story instead."""
@@ -32,59 +41,81 @@ class Album:
         self.skipped.append(photo)
 
 
-def gather(paths: Paths, max_photos: int | None = None) -> Album:
-    if max_photos is not None and max_photos < 1:
-        raise InputError(f"a story needs at least one photo, not {max_photos}")
-    album = Album()
-    for path in given_paths(paths):
+def gather(paths: Paths, max_photos: int | None = None, progress: bool = False) -> Album:
+    given = given_paths(paths)
+    named = sum(not is_folder(path) for path in given)
+    room = _room(max_photos, named)
+    album, shots = Album(), []
+    for path in given:
         if is_folder(path):
-            files = list(islice(photo_files(path, album.skip), None if max_photos else MAX_PHOTOS + 1))
-            if not max_photos:
-                _check_count(len(files))  # before any of them is opened
-            if not (ordered := _in_capture_order(files, album)):
-                raise InputError(f"there are no readable photos in {path}")
-            album.photos += ordered
+            shots += _in_capture_order(path, album)
         else:
-            check_photo(path)
-            album.photos.append(path)
+            shots.append(shot_of(path))
             album.named.add(path)
-    if max_photos is not None and len(album.photos) > max_photos:
-        _thin(album, max_photos)
-    _check_count(len(album.photos))
+    if not all(shot.time.tzinfo for shot in shots if shot.time):
+        shots = list(map(_by_the_clock, shots))
+    spare = [shot for shot in shots if shot.path not in album.named]
+    unreadable = len(album.skipped)
+    chosen = set(map(id, _choose(spare, room, album, progress))) if spare and room else set()
+    used = [shot for shot in shots if shot.path in album.named or id(shot) in chosen]
+    if not used:
+        raise InputError("none of the photos could be read")
+    album.photos, album.dateline = [shot.path for shot in used], dateline(used)
+    if left_out := len(shots) - len(used) - (len(album.skipped) - unreadable):
+        album.left_out = left_out
+        log.info("Using %d of %d photos; %d left out", len(used), len(used) + left_out, left_out)
     return album
 
 
-def _check_count(photos: int) -> None:
-    if photos > MAX_PHOTOS:
-        raise InputError(f"the photos are past the limit of {MAX_PHOTOS} a story: use --max-photos to take fewer")
+def _room(max_photos: int | None, named: int) -> int:
+    """How many photos the folders may give."""
+    if max_photos is not None and (not isinstance(max_photos, Integral) or max_photos < 1):
+        raise InputError(f"a story needs at least one photo, not {max_photos!r}")
+    if named > MAX_PHOTOS:
+        raise InputError(f"the photos are past the limit of {MAX_PHOTOS} a story: name their folder instead")
+    if max_photos is not None and named > max_photos:
+        raise InputError(f"photos named one by one are all used, and there are more than the maximum of {max_photos}")
+    return min(max_photos or DEFAULT_PHOTOS + named, MAX_PHOTOS) - named
 
 
-def _in_capture_order(files: list[Path], album: Album) -> list[Path]:
+def _in_capture_order(folder: Path, album: Album) -> list[Shot]:
     """Dated photos by time, then the others by name."""
-    times: dict[Path, datetime] = {}
-    undated = []
+    files = list(islice(photo_files(folder, album.skip), MAX_FILES + 1))
+    if len(files) > MAX_FILES:
+        raise InputError(f"{folder} is past the limit of {MAX_FILES} photos: name the folder of one occasion")
+    shots = []
     for path in natsorted(files, alg=NATURAL_ORDER):
         try:
-            with opened(path) as photo:
-                time = capture_time(photo)
+            shots.append(shot_of(path))
         except InputError as error:
             album.skip(path, error)
-            continue
-        if time:
-            times[path] = time
-        else:
-            undated.append(path)
-    if not all(time.tzinfo for time in times.values()):  # then only the clocks' faces can be compared
-        times = {path: time.replace(tzinfo=None) for path, time in times.items()}
-    return sorted(times, key=times.__getitem__) + undated
+    if not shots:
+        raise InputError(f"there are no readable photos in {folder}")
+    dated = [shot for shot in shots if shot.time]
+    if not all(shot.time and shot.time.tzinfo for shot in dated):
+        dated = list(map(_by_the_clock, dated))
+    return sorted(dated, key=lambda shot: shot.time or 0) + [shot for shot in shots if not shot.time]
 
 
-def _thin(album: Album, count: int) -> None:
-    """Keep every named photo, and folder photos spread evenly from the first to the last."""
-    spare = [index for index, photo in enumerate(album.photos) if photo not in album.named]
-    wanted = count - (len(album.photos) - len(spare))
-    if wanted < 0:
-        raise InputError(f"photos named one by one are all used, and there are more than the maximum of {count}")
-    kept = {spare[round(k * (len(spare) - 1) / max(wanted - 1, 1))] for k in range(wanted)}
-    log.info("Using %d of %d photos; %d left out", count, len(album.photos), len(album.photos) - count)
-    album.photos = [photo for index, photo in enumerate(album.photos) if photo in album.named or index in kept]
+def _by_the_clock(shot: Shot) -> Shot:
+    """Unless every photo has a time zone, only the clocks' faces can be compared."""
+    return replace(shot, time=shot.time.replace(tzinfo=None)) if shot.time else shot
+
+
+def _choose(spare: list[Shot], count: int, album: Album, progress: bool) -> list[Shot]:
+    seen: list[tuple[Shot, Look]] = []
+    places = np.linspace(0, len(spare) - 1, min(len(spare), MAX_COMPARED)).round().astype(int)
+    for shot in tqdm([spare[place] for place in places], "Choosing", unit="photo", leave=False, disable=not progress):
+        try:
+            seen.append((shot, look_of(shot.path)))
+        except InputError as error:
+            album.skip(shot.path, error)
+    if not seen:
+        return []
+    shots, looks = zip(*(seen[index] for index in distinct(*zip(*seen, strict=True))), strict=True)
+    count = min(count, len(shots))
+    parts = chapters(shots, count // 2)
+    for part in parts if len(parts) > 1 else ():
+        own = shots[part.start : part.stop]
+        album.chapters |= dict.fromkeys((shot.path for shot in own), heading(own, shots))
+    return [shots[index] for index in covering(shots, looks, parts, count)]

@@ -1,10 +1,11 @@
-"""When a photo was taken."""
+"""When and where a photo was taken."""
 
 from datetime import datetime
 
 from PIL import ExifTags, Image
 
 Tag = ExifTags.Base
+Position = tuple[float, float]  # degrees north and east
 
 
 def announced_exif(photo: Image.Image) -> Image.Exif:
@@ -26,6 +27,19 @@ def capture_time(photo: Image.Image) -> datetime | None:
         return time.replace(tzinfo=datetime.strptime(_text(tags.get(Tag.OffsetTimeOriginal)), "%z").tzinfo)
     except ValueError:
         return time
+
+
+def capture_position(photo: Image.Image) -> Position | None:
+    try:
+        tags = announced_exif(photo).get_ifd(ExifTags.IFD.GPSInfo)
+        north, east = (
+            sum(float(part) / 60**place for place, part in enumerate(tags[tag]))
+            * (-1 if _text(tags.get(tag - 1)) in ("S", "W") else 1)  # each has its hemisphere in the tag before
+            for tag in (ExifTags.GPS.GPSLatitude, ExifTags.GPS.GPSLongitude)
+        )
+    except (KeyError, TypeError, ValueError, SyntaxError, ZeroDivisionError):
+        return None
+    return (north, east) if abs(north) <= 90 and abs(east) <= 180 and (north or east) else None  # zeros: no fix
 
 
 def _text(value: object) -> str:

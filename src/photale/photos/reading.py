@@ -15,7 +15,7 @@ from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 from photale.errors import InputError
 from photale.photos.tones import to_srgb
 
-pillow_heif.register_heif_opener(thumbnails=False)
+pillow_heif.register_heif_opener()
 
 MAX_MEGAPIXELS = 250  # phones reach 200
 MAX_LOST = 0.1  # the share of a JPEG's rows that may be missing from its end

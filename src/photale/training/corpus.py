@@ -9,9 +9,17 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from photale.emotion.emotions import EMOTIONS, blend
+from photale.emotion.emotions import EMOTIONS, blend, gentle
 from photale.errors import InputError
-from photale.training.records import read_json, read_records
+from photale.narration.prompt import Brief
+from photale.records import read_json, read_records
+from photale.training.recipe import Manner
+
+
+class RatedSentence(BaseModel):
+    text: str = Field(min_length=1)
+    rating: int = Field(ge=1, le=5)
+    true: bool = True  # to its caption
 
 
 class CorpusStory(BaseModel):
@@ -22,10 +30,12 @@ class CorpusStory(BaseModel):
     descriptions: list[str | None] = []
     about: str | None = None
     voice: Literal["i", "we", "they"] = "we"
+    occasion: str | None = None
     emotions: list[str] = Field(min_length=1)
     arc: Literal["natural", "assigned"] = "natural"
     sentences: list[str] = []  # none in an album that only teaches an arc
-    manner: Literal["plain", "vivid"] = "plain"
+    manner: Manner = "plain"
+    rated: list[list[RatedSentence]] = []  # for each photo, sentences that could follow the `sentences` before it
 
     @field_validator("captions", "sentences")
     @classmethod
@@ -35,21 +45,26 @@ class CorpusStory(BaseModel):
     @field_validator("emotions")
     @classmethod
     def known(cls, emotions: list[str]) -> list[str]:
-        if unknown := set(emotions) - set(EMOTIONS):
+        if unknown := set("+".join(emotions).split("+")) - set(EMOTIONS):
             raise ValueError(f"unknown emotion {min(unknown)!r}")
         return emotions
 
     @model_validator(mode="after")
     def aligned(self) -> Self:
         photos: list[Sized] = [self.captions] if self.captions else [self.photo_ids, self.caption_index]
-        texts: list[Sized] = [column for column in (self.sentences, self.descriptions) if column]
+        texts: list[Sized] = [column for column in (self.sentences, self.descriptions, self.rated) if column]
         if any(len(column) != len(self.emotions) for column in photos + texts):
-            raise ValueError("captions, descriptions, emotions and sentences differ in number")
+            raise ValueError("captions, descriptions, emotions, sentences and ratings differ in number")
         return self
 
     def labels(self) -> np.ndarray:
         """The labelled arc: [photos, 13]."""
-        return np.stack([blend(emotion) for emotion in self.emotions])
+        return np.stack([blend(*emotion.split("+")) for emotion in self.emotions])
+
+    def brief(self) -> Brief:
+        """What the narrator is told, if it is to write this story."""
+        arc = gentle(self.labels()) if self.manner == "gentle" else self.labels()
+        return Brief(self.captions, arc, self.about, self.voice, self.descriptions, self.occasion)
 
 
 class _VistStory(BaseModel):

@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import cross_entropy, softplus
 from torch.nn.utils.rnn import pad_sequence
 
-from photale.emotion.generator import NOISE, NOISE_SCALE, scene_features
+from photale.emotion.generator import NOISE, NOISE_SCALE, album_note, scene_features
 from photale.engine.encoder import TextEncoder
 from photale.models import Models
 from photale.parts import Tensors
@@ -27,11 +27,12 @@ class Example:
 
 
 def arc_examples(stories: Sequence[CorpusStory], encoder: TextEncoder) -> list[Example]:
-    texts = sorted({text for story in stories for text in (*story.captions, story.about) if text})
+    notes = [album_note(story.about, story.occasion) for story in stories]
+    texts = sorted({text for story in stories for text in story.captions} | set(filter(None, notes)))
     meaning = dict(zip(texts, encoder.meanings(texts), strict=True))
     return [
-        Example(scene_features(np.stack([meaning[c] for c in s.captions]), meaning.get(s.about or "")), s.labels())
-        for s in stories
+        Example(scene_features(np.stack([meaning[c] for c in s.captions]), meaning.get(note)), s.labels())
+        for s, note in zip(stories, notes, strict=True)
     ]
 
 

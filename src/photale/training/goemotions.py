@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from photale.errors import InputError
-from photale.training.records import read_lines
+from photale.records import read_lines
 
 LABELS = """admiration amusement anger annoyance approval caring confusion curiosity desire disappointment
 disapproval disgust embarrassment excitement fear gratitude grief joy love nervousness optimism pride

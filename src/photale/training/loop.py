@@ -5,8 +5,9 @@ import math
 import random
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Protocol
 
 import torch
@@ -23,6 +24,8 @@ CHECKPOINT_SECONDS = 120
 WARMUP = 0.04
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
+Curves = list[dict[str, float]]  # each step's losses and notes
+
 
 @dataclass(frozen=True)
 class Objective:
@@ -32,6 +35,7 @@ class Objective:
     parameters: list[torch.nn.Parameter]
     loss: Callable[[list[Any]], torch.Tensor]
     betas: tuple[float, float] = (0.9, 0.98)
+    notes: dict[str, float] = field(default_factory=dict)  # what else `loss` measured on the last batch
 
 
 class Task(Protocol):
@@ -64,26 +68,26 @@ def plan_batches(lengths: list[int], recipe: Recipe) -> list[list[int]]:
     return batches[: math.ceil(recipe.epochs * math.ceil(len(lengths) / size))]
 
 
-def fit(task: Task, recipe: Recipe, checkpoint: Path) -> None:
+def fit(task: Task, recipe: Recipe, checkpoint: Path) -> Curves:
     batches = plan_batches([task.length(example) for example in task.examples], recipe)
     task.model.to(DEVICE).train()
     optimisers = [torch.optim.AdamW(o.parameters, betas=o.betas, fused=True) for o in task.objectives]
-    done = _resume(checkpoint, task, optimisers, recipe, len(batches)) if checkpoint.exists() else 0
-    saved = time.monotonic()
-    losses: dict[str, float] = {}
+    curves = _resume(checkpoint, task, optimisers, recipe, len(batches)) if checkpoint.exists() else []
+    done, saved = len(curves), time.monotonic()
     progress = tqdm(range(done, len(batches)), recipe.part, len(batches), initial=done, mininterval=5)
     for step in progress:
         torch.manual_seed(recipe.seed * len(batches) + step)
         batch = [task.examples[i] for i in batches[step]]
         rate = recipe.learning_rate * min((step + 1) / (WARMUP * len(batches)), 1 - step / len(batches))
+        curves.append({})
         for objective, optimiser in zip(task.objectives, optimisers, strict=True):
             loss = _descend(objective, optimiser, batch, rate)
-            losses[objective.name] = 0.95 * losses.get(objective.name, loss) + 0.05 * loss
-        progress.set_postfix(losses, refresh=False)
+            curves[-1] |= {objective.name: loss} | objective.notes
+        progress.set_postfix({name: fmean(past[name] for past in curves[-20:]) for name in curves[-1]}, refresh=False)
         if time.monotonic() - saved >= CHECKPOINT_SECONDS or step + 1 == len(batches):
             state = {
                 "run": (recipe.model_dump_json(), len(batches)),
-                "step": step + 1,
+                "curves": curves,
                 "parameters": trainable(task.model),
                 "optimisers": [optimiser.state_dict() for optimiser in optimisers],
             }
@@ -91,10 +95,11 @@ def fit(task: Task, recipe: Recipe, checkpoint: Path) -> None:
                 torch.save(state, draft)
             saved = time.monotonic()
     task.model.eval()
+    return curves
 
 
 def _descend(objective: Objective, optimiser: torch.optim.Optimizer, batch: list[Any], rate: float) -> float:
-    with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_fast_bfloat16()):
+    with mixed_precision():
         loss = objective.loss(batch)
     optimiser.zero_grad()
     loss.backward(inputs=objective.parameters)
@@ -104,18 +109,22 @@ def _descend(objective: Objective, optimiser: torch.optim.Optimizer, batch: list
     return loss.item()
 
 
-def _fast_bfloat16() -> bool:
+def mixed_precision() -> torch.autocast:
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=fast_bfloat16())
+
+
+def fast_bfloat16() -> bool:
     if DEVICE.type == "cuda":
         return torch.cuda.is_bf16_supported()
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _resume(path: Path, task: Task, optimisers: Sequence[torch.optim.Optimizer], recipe: Recipe, steps: int) -> int:
+def _resume(path: Path, task: Task, optimisers: Sequence[torch.optim.Optimizer], recipe: Recipe, steps: int) -> Curves:
     state = torch.load(path, map_location=DEVICE, weights_only=True)
-    if state["run"] != (recipe.model_dump_json(), steps):
-        raise InputError(f"{path} is from another recipe or other data: delete it, or choose another folder")
+    if state["run"] != (recipe.model_dump_json(), steps) or "curves" not in state:
+        raise InputError(f"{path} is from another recipe, release or set of data: delete it, or choose another folder")
     task.model.load_state_dict(state["parameters"], strict=False)
     for optimiser, saved in zip(optimisers, state["optimisers"], strict=True):
         optimiser.load_state_dict(saved)
-    log.info("Resuming at step %d of %d", state["step"], steps)
-    return int(state["step"])
+    log.info("Resuming at step %d of %d", len(state["curves"]), steps)
+    return list(state["curves"])

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from photale.errors import InputError
+from photale.models import Models
+from photale.parts import has_parts
 from photale.training.corpus import CorpusStory, read_corpus
 from photale.training.photo_sets import CaptionedPhoto, rarest, read_coco, read_flickr8k
 from photale.training.recipe import PhotoRecipe, Recipe, StoryRecipe
@@ -22,15 +24,18 @@ class Materials(Generic[Kind]):
     data: Path  # the public data sets
     output: Path  # parts trained earlier lie here, and take the place of the shipped ones
 
+    def models(self) -> Models:
+        return Models(self.output if has_parts(self.output) else None)
+
 
 def gather_stories(materials: Materials[StoryRecipe]) -> tuple[list[CorpusStory], list[CorpusStory]]:
     """Those to learn from, and those held out."""
     recipe, folder = materials.recipe, materials.folder
-    corpus = read_corpus([folder / file for file in (recipe.stories, recipe.arcs) if file], materials.data)
+    corpus = read_corpus([folder / file for file in (*recipe.story_files(), recipe.arcs) if file], materials.data)
     corpus = [story for story in corpus if story.manner in recipe.manners]
     usable = [story for story in corpus if (story.arc == "natural" if recipe.part == "generator" else story.sentences)]
     if not usable:
-        raise InputError(f"{folder / recipe.stories} has no story that the {recipe.part} can learn from")
+        raise InputError(f"there is no story for the {recipe.part} to learn from in {', '.join(recipe.story_files())}")
     return split(usable, lambda story: story.album, recipe.held_out)
 
 

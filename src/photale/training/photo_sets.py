@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from photale.errors import InputError
-from photale.training.records import read_lines, read_record
+from photale.records import read_lines, read_record
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,23 @@ import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
+from photale.critics.scores import WEIGHTS, Critic
 from photale.errors import InputError
 from photale.parts import Part
-from photale.training.records import faults, read_text
+from photale.records import faults, read_text
+
+Manner = Literal["plain", "gentle", "vivid"]
 
 
 class Recipe(BaseModel):
@@ -25,13 +37,25 @@ class Recipe(BaseModel):
 
 
 class StoryRecipe(Recipe):
-    stories: str
+    stories: str | list[str]
     arcs: str | None = None
-    manners: list[Literal["plain", "vivid"]] = ["plain"]
+    manners: list[Manner] = ["plain", "gentle"]
+
+    def story_files(self) -> list[str]:
+        return [self.stories] if isinstance(self.stories, str) else self.stories
 
 
 class NarratorRecipe(StoryRecipe):
     tune: bool = False
+    objective: Literal["likelihood", "preference", "reward"] = "likelihood"
+    readings: float = Field(0.5, ge=0, le=1)
+    critics: list[Critic] = Field(list(WEIGHTS), min_length=1)
+    candidates: int = Field(4, ge=2)
+    leash: NonNegativeFloat = 0.1
+
+
+class CriticsRecipe(StoryRecipe):
+    generated: NonNegativeInt = 0
 
 
 class PhotoRecipe(Recipe):
@@ -50,7 +74,12 @@ class VisionRecipe(PhotoRecipe):
     photo_size: PositiveInt
 
 
-_KINDS: dict[str, type[Recipe]] = {"narrator": NarratorRecipe, "captioner": CaptionerRecipe, "vision": VisionRecipe}
+_KINDS: dict[str, type[Recipe]] = {
+    "narrator": NarratorRecipe,
+    "captioner": CaptionerRecipe,
+    "vision": VisionRecipe,
+    "critics": CriticsRecipe,
+}
 
 
 def read_recipe(path: Path) -> Recipe:
@@ -58,6 +87,6 @@ def read_recipe(path: Path) -> Recipe:
         keys = tomllib.loads(read_text(path))
         return _KINDS.get(str(keys.get("part")), StoryRecipe).model_validate(keys)
     except ValidationError as error:
-        raise InputError(f"{path}: {faults(error)}") from error
+        raise InputError(f"{path}: {faults(error.errors())}") from error
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not TOML: {error}") from error

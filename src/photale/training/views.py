@@ -7,9 +7,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from photale.engine.hub import VISION_LANGUAGE
-from photale.engine.store import prepared
-from photale.engine.vision import VisionTower
+from photale.engine.vision import VisionTower, squeezed
 from photale.files import digest, replacing
 from photale.photos.reading import read_photo
 from photale.training.loop import DEVICE
@@ -21,10 +19,11 @@ class Views:
         folder.mkdir(exist_ok=True)
         self._files = {photo: folder / f"{digest(photo)}.npy" for photo in photos}
         if unseen := [photo for photo, file in self._files.items() if not file.exists()]:
-            tower = VisionTower(prepared(VISION_LANGUAGE))
+            tower = VisionTower(exact=True)
             for photo in tqdm(unseen, "Looking", unit="photo", mininterval=5):
+                view = tower.embed(squeezed(read_photo(photo, tower.size), tower.size))
                 with replacing(self._files[photo]) as draft, draft.open("wb") as file:
-                    np.save(file, tower.embed(read_photo(photo, tower.size)).astype(np.float16))
+                    np.save(file, view.astype(np.float16))
 
     def of(self, photos: Sequence[Path]) -> torch.Tensor:
         """[photos, tokens, width]"""

@@ -2,7 +2,10 @@
 
 import json
 import shutil
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import ml_dtypes  # noqa: F401  (teaches NumPy the checkpoint's bfloat16)
 import numpy as np
@@ -16,17 +19,19 @@ from photale.engine.networks.vision import build_vision
 from photale.errors import ModelError
 from photale.parts import Tensors
 
-NETWORKS = {
+NETWORKS: dict[str, dict[str, Callable[[Graph, dict[str, Any]], None]]] = {
     "idefics3": {"vision": build_vision, "decoder": build_decoder},
     "bert": {"encoder": build_encoder},
 }
 
 
-def convert(source: Path, target: Path, label: str, vision: Tensors | None = None) -> None:
-    """With the part `vision`, only the vision tower is written, and has that part merged into it."""
+def convert(source: Path, target: Path, label: str, vision: Tensors | None = None, exact: bool = False) -> None:
+    """With the part `vision` to merge into it, or `exact` to keep it in float32, only the vision tower is written."""
     try:
         config = json.loads((source / "config.json").read_bytes())
-        networks = {"vision": build_vision} if vision else NETWORKS[config["model_type"]]
+        networks = NETWORKS[config["model_type"]]
+        if vision or exact:
+            networks = {"vision": partial(build_vision, int8=not exact)}
         with (
             safe_open(source / "model.safetensors", "numpy") as checkpoint,
             tqdm(desc=label, total=len(checkpoint.keys()), unit=" tensors") as progress,

@@ -20,7 +20,7 @@ def build_decoder(graph: Graph, config: dict[str, Any]) -> None:
         return graph.op("SimplifiedLayerNormalization", x, scale, epsilon=text["rms_norm_eps"], axis=-1)
 
     def linear(x: str, *projections: str) -> str:
-        return graph.linear(x, *projections, bias=False, int8=True, adaptable=True)
+        return graph.linear(x, *projections, bias=False, rounding="by token", adaptable=True)
 
     frequencies = text["rope_theta"] ** -(np.arange(0, head_size, 2) / head_size)
     angles = np.outer(np.arange(text["max_position_embeddings"]), frequencies)
@@ -46,5 +46,6 @@ def build_decoder(graph: Graph, config: dict[str, Any]) -> None:
         gate, up = graph.split(linear(normed, f"{layer}.mlp.gate_proj", f"{layer}.mlp.up_proj"), 2)
         gated = graph.op("Mul", graph.op("QuickGelu", gate, alpha=1.0, domain=FUSED), up)  # alpha 1 is SiLU
         x = graph.op("Add", x, linear(gated, f"{layer}.mlp.down_proj"))
-    last = norm(graph.op("Gather", x, np.array(-1), axis=1), "model.text_model.norm")
-    graph.output(graph.op("Identity", graph.linear(last, "lm_head", bias=False, int8=True), outputs=["logits"]))
+    last = norm(graph.op("Gather", x, np.array([-1]), axis=1), "model.text_model.norm")
+    logits = graph.linear(last, "lm_head", bias=False, rounding="by token")
+    graph.output(graph.op("Squeeze", logits, np.array([1]), outputs=["logits"]))

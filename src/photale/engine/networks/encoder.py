@@ -11,8 +11,11 @@ def build_encoder(graph: Graph, config: dict[str, Any]) -> None:
     def norm(x: str, block: str) -> str:
         return graph.layer_norm(x, f"{block}.LayerNorm", config["layer_norm_eps"])
 
+    def linear(x: str, *projections: str) -> str:
+        return graph.linear(x, *projections, rounding="by token", adaptable=True)
+
     def residual(x: str, inner: str, block: str) -> str:
-        return norm(graph.op("Add", x, graph.linear(inner, f"{block}.dense", adaptable=True)), block)
+        return norm(graph.op("Add", x, linear(inner, f"{block}.dense")), block)
 
     tokens = graph.input("tokens", ["texts", "length"], np.int64)
     positions = graph.input("positions", ["length"], np.int64)
@@ -23,8 +26,8 @@ def build_encoder(graph: Graph, config: dict[str, Any]) -> None:
     for index in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{index}"
         projections = [f"{layer}.attention.self.{name}" for name in ("query", "key", "value")]
-        attended = graph.attention(graph.linear(x, *projections, adaptable=True), config["num_attention_heads"])
+        attended = graph.attention(linear(x, *projections), config["num_attention_heads"])
         x = residual(x, attended, f"{layer}.attention.output")
-        inner = graph.op("Gelu", graph.linear(x, f"{layer}.intermediate.dense", adaptable=True))
+        inner = graph.op("Gelu", linear(x, f"{layer}.intermediate.dense"))
         x = residual(x, inner, f"{layer}.output")
     graph.output(graph.op("ReduceMean", x, np.array([1]), keepdims=0))

@@ -2,17 +2,21 @@
 
 import shutil
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-BLOCK = 64  # weights that share one int8 scale
+BLOCK = 64  # channels that are rotated together
+ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 6) / 8  # Hadamard's, which is orthogonal
 FUSED = "com.microsoft"
 
 Shape = list[int | str]
+# How a product's input is brought to int8. Together is faster; by token, no row depends on the others in its batch.
+Rounding = Literal["together", "by token"] | None
 
 
 class Graph:
@@ -47,14 +51,16 @@ class Graph:
         self.op("Split", x, outputs=outputs, axis=-1, num_outputs=parts)
         return outputs
 
-    def linear(self, x: str, *projections: str, bias: bool = True, int8: bool = False, adaptable: bool = False) -> str:
-        """Several projections of `x` as one product, their results side by side.
+    def linear(
+        self, x: str, *projections: str, bias: bool = True, rounding: Rounding = None, adaptable: bool = False
+    ) -> str:
+        """Several projections of `x` [rows, tokens, width] as one product, their results side by side.
 
         An adaptable product takes its LoRA factors as inputs, so that all adapters share one copy of it.
         """
         weight = np.concatenate([self.weight(f"{name}.weight") for name in projections])
         n, k = weight.shape
-        y = self._int8_product(x, weight) if int8 else self.op("MatMul", x, weight.T)
+        y = self._int8_product(x, weight, rounding) if rounding else self.op("MatMul", x, weight.T)
         if bias:
             y = self.op("Add", y, np.concatenate([self.weight(f"{name}.bias") for name in projections]))
         if not adaptable:
@@ -64,24 +70,20 @@ class Graph:
         up = self.input(f"{site}.up", [f"{site}.rank", n])
         return self.op("Add", y, self.op("MatMul", self.op("MatMul", x, down), up))
 
-    def _int8_product(self, x: str, weight: np.ndarray) -> str:
-        n, k = weight.shape
-        blocks = weight.reshape(n, k // BLOCK, BLOCK)
-        scales = np.maximum(np.abs(blocks).max(-1), 1e-12) / 127
-        levels = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
-        # Accuracy level 4 rounds activations to int8 block by block, which their few huge channels survive.
-        return self.op(
-            "MatMulNBits",
-            x,
-            levels,
-            scales,
-            K=k,
-            N=n,
-            bits=8,
-            block_size=BLOCK,
-            accuracy_level=4,
-            domain=FUSED,
-        )
+    def _int8_product(self, x: str, weight: np.ndarray, rounding: Rounding) -> str:
+        """A few huge channels would leave the rest no levels, so one rotation first spreads them, on both sides."""
+        weight = (weight.reshape(-1, BLOCK) @ ROTATION).reshape(weight.shape)
+        # AVX2 adds each two neighbouring products in 16 bits, so it is their sum that must stay within the levels.
+        scales = np.maximum(np.abs(weight).reshape(len(weight), -1, 2).sum(2).max(1), 1e-12) / 127
+        levels = np.rint(weight / scales[:, None]).astype(np.int8).T
+        blocks = self.op("MatMul", self.op("Reshape", x, np.array([0, 0, -1, BLOCK])), ROTATION)
+        x = self.op("Reshape", blocks, np.array([0, 0, -1]))
+        if rounding == "together":
+            return self.op("DynamicQuantizeMatMul", x, levels, scales, domain=FUSED)
+        peaks = self.op("ReduceMax", self.op("Abs", x), np.array([-1]))
+        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        rounded = self.op("QuantizeLinear", self.op("Div", x, peaks), step, zero)
+        return self.op("Mul", self.op("MatMulIntegerToFloat", rounded, levels, step, scales, zero, domain=FUSED), peaks)
 
     def layer_norm(self, x: str, name: str, epsilon: float) -> str:
         scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")

@@ -1,6 +1,7 @@
 """Reading data files, with errors that name the file and the line."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,8 +28,12 @@ def read_lines(path: Path) -> list[tuple[int, str]]:
 
 def read_json(path: Path) -> Any:
     try:
-        return json.loads(read_text(path))
-    except json.JSONDecodeError as error:
+        return json.loads(path.read_bytes())  # which reads UTF-16 too, as PowerShell writes it
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+    except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}") from error
 
 
@@ -36,7 +41,7 @@ def read_record(path: Path, kind: type[Record]) -> Record:
     try:
         return kind.model_validate_json(read_text(path))
     except ValidationError as error:
-        raise InputError(f"{path}: {faults(error)}") from error
+        raise InputError(f"{path}: {faults(error.errors())}") from error
 
 
 def read_records(path: Path, kind: type[Record]) -> list[Record]:
@@ -46,9 +51,9 @@ def read_records(path: Path, kind: type[Record]) -> list[Record]:
         try:
             records.append(kind.model_validate_json(line))
         except ValidationError as error:
-            raise InputError(f"{path}, line {number}: {faults(error)}") from error
+            raise InputError(f"{path}, line {number}: {faults(error.errors())}") from error
     return records
 
 
-def faults(error: ValidationError) -> str:
-    return "; ".join(": ".join([*map(str, fault["loc"][:1]), fault["msg"]]) for fault in error.errors())
+def faults(errors: Sequence[Any]) -> str:
+    return "; ".join(": ".join([*map(str, fault["loc"][:3]), fault["msg"]]) for fault in errors[:3])
