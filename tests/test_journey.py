@@ -45,7 +45,7 @@ def page():
 
 
 def saved(page):
-    expect(page.locator("body:not(.busy) #status")).to_have_text("Saved")
+    expect(page.locator("body:not(.busy):not(:has([data-unsaved])) #status")).to_have_text("Saved")
     expect(page.get_by_role("alert")).to_be_hidden()
     return [field.input_value() for field in page.locator(".sentence").all()]
 
@@ -86,6 +86,7 @@ def test_from_dropped_photos_to_a_book(page, tmp_path):
         saved(page)
 
         page.get_by_label("Mood").select_option("calm")
+        expect(scene(2)).to_have_class("writing")
         page.get_by_label("Sentence 1").fill(WORDS)  # while the story is being told
         page.keyboard.press("Tab")
         told = saved(page)
@@ -99,6 +100,10 @@ def test_from_dropped_photos_to_a_book(page, tmp_path):
         for _ in range(2):
             page.keyboard.press("Control+z")
         assert saved(page) == told
+        page.get_by_role("button", name="Redo").click()
+        assert saved(page) == [told[1], told[0], told[2]]
+        page.get_by_role("button", name="Undo").click()
+        saved(page)
         page.get_by_label("Title", exact=True).fill("Unsaved at the reload")
         page.reload()
         assert saved(page) == told

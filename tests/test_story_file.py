@@ -18,6 +18,7 @@ from PIL import Image
 import photale
 from photale.editing import with_caption, with_sentence
 from photale.export.formats import _escaped
+from photale.models import Models
 
 MARKUP = '<script>alert("Zoë")</script> *a* #read("x") $b$ [c](d) & \\'
 
@@ -55,13 +56,17 @@ def test_photos_are_found_after_a_move_and_never_mistaken(told, cli, photo, tmp_
     photo("moved/photos/a.jpg", colour="black")
     status, _, err = cli("render", moved, "--format", "html")
     assert status == 2 and "--photos" in err
+    (tmp_path / "elsewhere/b.jpg").rename(tmp_path / "elsewhere/renamed.jpg")
     assert cli("render", moved, "--format", "html", "--photos", tmp_path) == page
+    photo("elsewhere/a.jpg", colour="pink")
+    status, _, err = cli("render", moved, "--format", "html", "--photos", tmp_path / "elsewhere")
+    assert status == 0 and "a.jpg may have changed" in err
 
 
 def test_a_retouched_photo_is_still_used(told, cli, photo):
     photo("trip/photos/b.jpg", colour="pink")
     status, _, err = cli("render", told, "--format", "md")
-    assert status == 0 and "b.jpg has changed" in err
+    assert status == 0 and "b.jpg may have changed" in err
 
 
 @pytest.mark.parametrize(
@@ -90,6 +95,7 @@ def test_a_person_s_words_survive_every_telling(told, storyteller):
     story = replace(story, scenes=(with_sentence(story.scenes[0], MARKUP), with_caption(story.scenes[1], "A kite.")))
     again = storyteller.rewrite(storyteller.retell(story), 0)
     assert (again.scenes[0].sentence, again.scenes[1].caption, again.scenes[1].emotion) == (MARKUP, "A kite.", "awe")
+    assert Models.narrator.brief.descriptions == [None, "A kite."]  # so that its names may be told
     assert again.scenes[0].alternatives != story.scenes[0].alternatives
     assert again.scenes[1].sentence != story.scenes[1].sentence
     assert storyteller.rewrite(again, 1).scenes[0] == again.scenes[0]

@@ -6,9 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from fastapi.testclient import TestClient
 
+from photale.story import Scene, Story
 from photale.studio import guard
+from photale.studio.changes import StoryChange
 from photale.studio.server import application, opened
 from photale.studio.shelf import Shelf
+from photale.studio.views import keys
 
 
 @pytest.fixture
@@ -51,7 +54,7 @@ def test_edits_survive_telling_and_a_restart_and_can_be_undone(client, start, ne
     assert (story["scenes"][1]["caption"], story["scenes"][1]["emotion"]) == ("A kite.", "sadness")
     client = start()
     assert client.get(url).json() == story
-    assert client.post(f"{url}/undo").json() == before
+    assert client.post(f"{url}/undo").json() == before | {"can_redo": True}
     assert [scene["name"] for scene in client.post(f"{url}/undo").json()["scenes"]] == ["0.jpg", "1.jpg", "2.jpg"]
 
 
@@ -108,10 +111,26 @@ def test_an_exported_story_file_shows_no_path_and_finds_its_photos(client, new_s
     assert cli("render", file, "--format", "html")[1] == client.get(f"{url}/export/html").text
 
 
-def test_a_folder_reopens_as_it_was_left_and_outlives_its_story(client, photo, tmp_path):
-    original, shelf = photo("day/caf\udce9.jpg"), Shelf(tmp_path / "studio")
-    url = f"/api/stories/{opened([original.parent], None, shelf)}"
-    story = told(client, url)
-    assert client.get(f"/api/stories/{opened([original.parent], None, shelf)}").json() == story
+def test_a_folder_reopens_after_a_move_and_outlives_its_story(client, photo, tmp_path):
+    folder, shelf = photo("day/caf\udce9.jpg").parent, Shelf(tmp_path / "studio")
+    url = f"/api/stories/{opened([folder], None, None, shelf)}"
+    sentence = told(client, url)["scenes"][0]["sentence"]
+    folder = folder.rename(tmp_path / "renamed")
+    assert sentence in client.get(f"/api/stories/{opened([folder], None, None, shelf)}/export/html").text
     assert client.delete(url).status_code == 204
-    assert original.exists() and client.get("/api/stories").json() == []
+    assert any(folder.iterdir()) and client.get("/api/stories").json() == []
+
+
+def test_a_moved_photo_joins_a_chapter_and_the_others_keep_theirs():
+    story = Story(tuple(Scene(name, chapter=name[0]) for name in ("a1", "a2", "a3", "b1", "b2", "b3")), 0, "we")
+    first, *rest = keys(story)
+    assert "".join(scene.chapter for scene in StoryChange(order=[*rest, first]).applied(story).scenes) == "aabbbb"
+
+
+def test_a_mood_and_its_telling_are_one_step(client, new_story):
+    url, _ = new_story("red")
+    before = told(client, url)
+    client.patch(url, json={"mood": "fear"})
+    after = told(client, url, amend=True)
+    assert client.post(f"{url}/undo").json()["scenes"] == before["scenes"]
+    assert client.post(f"{url}/redo").json() == after

@@ -105,7 +105,9 @@ class Storyteller:
 
     def _plan(self, story: Story, rng: np.random.Generator) -> Brief:
         """Work out the occasion, and then an arc that fits it."""
-        note, descriptions = tidy_about(story.about), [gist(scene.description) for scene in story.scenes]
+        # Names and relations are believed only from a person, so their caption is a description too.
+        descriptions = [gist(s.caption if "caption" in s.own else s.description) for s in story.scenes]
+        note = tidy_about(story.about)
         captions = [gist(scene.caption) or "A photo." for scene in story.scenes]
         brief = Brief(captions, np.empty(0), note, choose_voice(story.voice, note), descriptions)
         occasion, wishes = self.models.narrator.occasion(brief), list(map(wish_of, story.scenes))

@@ -5,16 +5,13 @@ from pathlib import Path
 import click
 
 from photale.cli.output import output_option
-from photale.cli.story_formats import choose_format, format_option, write_story
+from photale.cli.story_formats import choose_format, format_option, photos_option, write_story
 from photale.errors import InputError
 
 
 @click.command()
 @click.argument("story", type=click.Path(path_type=Path))
-@click.option(
-    "--photos", metavar="DIR", type=click.Path(exists=True, file_okay=False),
-    help="Where the photos are now, if they have moved apart from the story file.",
-)  # fmt: skip
+@photos_option
 @format_option
 @output_option
 def render(story: Path, photos: str | None, kind: str | None, output: Path | None) -> None:

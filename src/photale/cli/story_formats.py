@@ -1,4 +1,4 @@
-"""What `tell` and `render` share: choosing a story's format, and writing it."""
+"""What the commands for stories share: choosing a format, and writing it."""
 
 import sys
 from pathlib import Path
@@ -15,6 +15,10 @@ _BY_SUFFIX = {".json": "json", ".md": "md", ".markdown": "md", ".html": "html", 
 format_option = click.option(
     "--format", "kind", type=click.Choice(FORMATS, case_sensitive=False),
     help="Default: the one that FILE's name ends in, else text.",
+)  # fmt: skip
+photos_option = click.option(
+    "--photos", metavar="DIR", type=click.Path(exists=True, file_okay=False),
+    help="Where the photos are now, if they have moved apart from the story file.",
 )  # fmt: skip
 
 

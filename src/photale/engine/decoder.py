@@ -1,5 +1,6 @@
 """Running the language model."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
+from photale.engine.memory import Pool
 from photale.engine.runtime import adapter_inputs, open_session
 from photale.engine.store import loading
 from photale.parts import Tensors
@@ -19,6 +21,7 @@ class Decoder:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._table = np.load(folder / "embeddings.npy", mmap_mode="r")
         self.vocabulary_size = len(self._table)
+        self.pool = Pool()
         self.pasts = [port.shape for port in self.session.get_inputs() if port.name.startswith("past.")]
 
     @cached_property
@@ -42,7 +45,7 @@ class Batch:
         self.adapt(factors)
         _, heads, _, size = decoder.pasts[0]
         # [keys and values of each layer, rows, heads, positions, head size]
-        self.cache = np.zeros((len(decoder.pasts), rows, heads, positions, size), np.float32)
+        self.cache = decoder.pool.take((len(decoder.pasts), rows, heads, positions, size))
         self._bound_rows = 0
 
     def adapt(self, factors: Tensors) -> None:
@@ -54,7 +57,7 @@ class Batch:
     def reserve(self, positions: int) -> None:
         slots, rows, heads, capacity, size = self.cache.shape
         if positions > capacity:
-            cache = np.zeros((slots, rows, heads, positions * 3 // 2, size), np.float32)
+            cache = self._decoder.pool.take((slots, rows, heads, 128 * math.ceil(positions / 128), size))
             cache[:, :, :, :capacity] = self.cache
             self.cache, self._bound_rows = cache, 0
 

@@ -1,6 +1,5 @@
 """Running the text encoder."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from photale.engine.store import loading
 from photale.parts import Tensors
 
 MAX_TOKENS = 128
-BATCH = 32
+BATCH = 16
 
 
 def encoder_tokenizer(folder: Path) -> Tokenizer:
@@ -33,18 +32,18 @@ class TextEncoder:
         return adapter_inputs(self._session, adapter)
 
     def encode(self, texts: Sequence[str], factors: Tensors) -> np.ndarray:
-        """[texts, width]. Only texts of equal length share a batch, so nothing is padded."""
+        """[texts, width]: the mean of each one's tokens."""
         tokens = [self._tokenizer.encode(text).ids for text in texts]
-        by_length = defaultdict(list)
-        for index, ids in enumerate(tokens):
-            by_length[len(ids)].append(index)
-        states: dict[int, np.ndarray] = {}
-        for length, indices in by_length.items():
-            for start in range(0, len(indices), BATCH):
-                batch = indices[start : start + BATCH]
-                inputs = {"tokens": np.array([tokens[i] for i in batch]), "positions": np.arange(length)}
-                states.update(zip(batch, self._session.run(None, inputs | factors)[0], strict=True))
-        return np.stack([states[index] for index in range(len(texts))])
+        order = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
+        means = []
+        for start in range(0, len(order), BATCH):
+            batch = [tokens[index] for index in order[start : start + BATCH]]
+            lengths = np.array(list(map(len, batch)), np.int32)
+            padded = np.array([ids + [0] * (lengths[-1] - len(ids)) for ids in batch], np.int64)
+            inputs = {"tokens": padded, "positions": np.arange(padded.shape[1], dtype=np.int64), "lengths": lengths}
+            (states,) = self._session.run(None, inputs | factors)
+            means += [row[:length].mean(0) for row, length in zip(states, lengths, strict=True)]
+        return np.stack(means)[np.argsort(order)]
 
     def meanings(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors whose dot product says how alike two texts are."""

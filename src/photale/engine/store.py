@@ -14,7 +14,7 @@ from photale.errors import ModelError
 from photale.files import digest
 from photale.parts import load_part
 
-LAYOUT = 2  # raise it whenever `networks` changes what it writes
+LAYOUT = 3  # raise it whenever `networks` changes what it writes
 
 
 def cache_folder() -> Path:

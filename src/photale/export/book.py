@@ -11,6 +11,7 @@ from photale.emotion.colours import COLOURS
 from photale.errors import InputError
 from photale.photos.reading import read_photo
 from photale.story import Story
+from photale.story_file import present
 
 TITLE_CHARACTERS = 70  # a longer note is no title
 # The cover is the photo with the earliest of these.
@@ -51,11 +52,10 @@ def book(story: Story, side: int) -> Book:
         raise InputError("the story has no photos")
     pages, chapter = [], None
     for scene in story.scenes:
-        if not (path := story.path(scene)).exists():
-            raise InputError(f"cannot find {path}: if the photos have moved, name their folder with --photos")
+        shown = picture(present(story, scene), side)
         colour = COLOURS.get(scene.emotion.split("+")[0], COLOURS["neutral"])
         heading, chapter = scene.chapter if scene.chapter != chapter else None, scene.chapter
-        pages.append(Page(picture(path, side), _clean(scene.caption), _clean(scene.sentence), colour, _clean(heading)))
+        pages.append(Page(shown, _clean(scene.caption), _clean(scene.sentence), colour, _clean(heading)))
 
     def unfitness(index: int) -> tuple[bool, int]:
         emotion, shown = story.scenes[index].emotion, pages[index].picture

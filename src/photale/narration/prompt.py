@@ -54,7 +54,11 @@ class Brief:
 
     def scene(self, index: int) -> str:
         caption, description = self.captions[index], self.description(index)
-        return f"{caption.rstrip('. ')} ({description.rstrip('. ')})." if description else caption
+        return (
+            f"{caption.rstrip('. ')} ({description.rstrip('. ')})."
+            if description and description != caption
+            else caption
+        )
 
     def place(self, index: int) -> str:
         first, last = index == 0, index == len(self.captions) - 1

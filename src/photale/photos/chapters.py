@@ -10,6 +10,7 @@ from photale.photos.shot import Shot
 
 GAP_SECONDS = 2.5 * 3600
 GAP_KILOMETRES = 12
+UNDATED = "More moments"
 
 # Not the locale's, since the story is in English.
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
@@ -38,7 +39,7 @@ def heading(shots: Sequence[Shot], album: Sequence[Shot]) -> str:
     days, all_days, place = _days(shots), _days(album), _place(shots)
     times = [shot.time for shot in shots if shot.time]
     if not times:
-        return place or "More moments"
+        return place or UNDATED
     if (all_days[-1] - all_days[0]).days >= 7 or abs(times[-1] - times[0]).days:
         return ", ".join(filter(None, [place, _dates(days)]))
     day = _DAYS[times[0].weekday()] if len(all_days) > 1 else ""

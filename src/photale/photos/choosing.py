@@ -23,7 +23,11 @@ def distinct(shots: Sequence[Shot], looks: Sequence[Look]) -> list[int]:
     """In order, the sharpest of each burst and of each set of near-duplicates."""
     alike = likeness(looks, looks)
     kept: set[int] = set()
-    for index in sorted(range(len(shots)), key=lambda i: -looks[i].sharpness):
+    # At the size that they are looked at, a small copy that was sent round is as sharp as its original.
+    worth = [
+        look.sharpness + 0.15 * np.log(s.pixels) + 0.2 * bool(s.time) for s, look in zip(shots, looks, strict=True)
+    ]
+    for index in sorted(range(len(shots)), key=lambda i: -worth[i]):
         rivals = kept.intersection(np.flatnonzero(alike[index] > BURST).tolist())
         if not any(alike[index, i] > TWIN or _in_a_burst(shots[index], shots[i]) for i in rivals):
             kept.add(index)
@@ -34,7 +38,7 @@ def covering(shots: Sequence[Shot], looks: Sequence[Look], chapters: Sequence[ra
     """`count` photos. Each chapter is cut into stretches of equal change, and each stretch gives its best."""
     alike = likeness(looks, looks)
     sharpness = np.array([look.sharpness for look in looks])
-    soft = np.minimum(sharpness - np.median(sharpness), 0.2)  # past the usual, sharper is only busier
+    soft = np.minimum(sharpness - np.median(sharpness) + 0.25, 0)  # near the usual, sharper is only busier
     chosen: list[int] = []
     for chapter, share in zip(chapters, _shares(list(map(len, chapters)), count), strict=True):
         changes = [_change(shots[a], shots[b], alike[a, b]) for a, b in pairwise(chapter)]

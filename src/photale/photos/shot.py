@@ -20,6 +20,7 @@ class Shot:
     path: Path
     time: datetime | None
     position: Position | None
+    pixels: int = 1
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Look:
 
 def shot_of(path: Path) -> Shot:
     with opened(path) as photo:
-        return Shot(path, capture_time(photo), capture_position(photo))
+        return Shot(path, capture_time(photo), capture_position(photo), photo.width * photo.height)
 
 
 def look_of(path: Path) -> Look:

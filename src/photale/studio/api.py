@@ -20,7 +20,7 @@ from photale.story import Scene, Story
 from photale.storyteller import Storyteller
 from photale.studio.changes import Choosing, SceneChange, StoryChange, Telling, without
 from photale.studio.shelf import Shelf
-from photale.studio.uploads import receive, with_waiting
+from photale.studio.uploads import discard_waiting, receive, with_waiting
 from photale.studio.views import Listing, StoryView, keys, place_of, scene_view, story_view
 
 PREVIEW = 900  # pixels
@@ -32,7 +32,7 @@ def api(shelf: Shelf, storyteller: Storyteller) -> APIRouter:
     queue = threading.Lock()  # the models tell one story at a time
 
     def shown(id: str, story: Story) -> StoryView:
-        return story_view(id, story, shelf.can_undo(id), storyteller.models.analyser)
+        return story_view(id, story, shelf.steps(id), storyteller.models.analyser)
 
     @router.get("/emotions")
     def emotions() -> dict[str, str]:
@@ -50,7 +50,8 @@ def api(shelf: Shelf, storyteller: Storyteller) -> APIRouter:
 
     @router.get("/stories/{id}")
     def read(id: str) -> StoryView:
-        return shown(id, shelf.read(id))
+        with shelf.turn(id):  # so that a reload during a telling gets its result
+            return shown(id, shelf.read(id))
 
     @router.patch("/stories/{id}")
     def change(id: str, body: StoryChange) -> StoryView:
@@ -63,6 +64,15 @@ def api(shelf: Shelf, storyteller: Storyteller) -> APIRouter:
     @router.post("/stories/{id}/undo")
     def undo(id: str) -> StoryView:
         return shown(id, shelf.undo(id))
+
+    @router.post("/stories/{id}/redo")
+    def redo(id: str) -> StoryView:
+        return shown(id, shelf.redo(id))
+
+    @router.delete("/stories/{id}/uploads", status_code=204)
+    def discard_uploads(id: str) -> None:
+        with shelf.turn(id) as folder:
+            discard_waiting(folder)
 
     @router.post("/stories/{id}/uploads", status_code=204)
     async def upload(id: str, name: str, request: Request) -> None:
@@ -99,7 +109,7 @@ def api(shelf: Shelf, storyteller: Storyteller) -> APIRouter:
             with queue:
                 return storyteller.rewrite(story, place_of(story, key), body.seed, candidates=body.candidates)
 
-        return shown(id, shelf.change(id, rewritten))
+        return shown(id, shelf.change(id, rewritten, body.amend))
 
     @router.post("/stories/{id}/tell")
     def tell(id: str, body: Telling = Telling()) -> StreamingResponse:
@@ -118,7 +128,7 @@ def api(shelf: Shelf, storyteller: Storyteller) -> APIRouter:
         def work() -> None:
             last: dict[str, object] = {"error": "the story could not be told: the studio's terminal says why"}
             try:
-                last = {"story": shown(id, shelf.change(id, retold)).model_dump()}
+                last = {"story": shown(id, shelf.change(id, retold, body.amend)).model_dump()}
             except (PhotaleError, OSError) as error:
                 last = {"error": str(error)}
             finally:

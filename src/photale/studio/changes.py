@@ -1,6 +1,9 @@
 """The changes that the API accepts. A field that is left out stays as it is."""
 
+from bisect import bisect_left
 from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import groupby
 
 from pydantic import BaseModel, ConfigDict
 
@@ -24,6 +27,7 @@ class Choosing(Body):
 class Telling(Body):
     seed: int | None = None
     candidates: int | None = None
+    amend: bool = False  # it follows from the last change, so one undo takes back both
 
 
 class StoryChange(Body):
@@ -67,8 +71,9 @@ class SceneChange(Body):
         if "emotion" in given:
             scenes[index] = wished(scenes[index], *stretch(read_wishes(self.emotion), 1))
         if "chapter" in given:
-            old, new = scenes[index].chapter, checked(self.chapter, "chapter")
-            scenes = [replace(scene, chapter=new) if scene.chapter == old else scene for scene in scenes]
+            runs = (list(run) for _, run in groupby(range(len(scenes)), lambda place: story.scenes[place].chapter))
+            for place in next(run for run in runs if index in run):
+                scenes[place] = replace(scenes[place], chapter=checked(self.chapter, "chapter"))
         return replace(story, scenes=tuple(scenes))
 
 
@@ -78,9 +83,15 @@ def without(story: Story, key: str) -> Story:
 
 
 def _reordered(story: Story, order: list[str]) -> Story:
-    """The chapters stay where they are, so a photo that is moved joins the one that it lands in."""
-    scenes = dict(zip(keys(story), story.scenes, strict=True))
-    if sorted(order) != sorted(scenes):
+    """A photo that is moved out of its chapter joins the one that it lands in."""
+    known = keys(story)
+    if sorted(order) != sorted(known):
         raise InputError("the order must name each of the story's scenes once: reload, since they may have changed")
-    moved = (replace(scenes[key], chapter=was.chapter) for key, was in zip(order, story.scenes, strict=True))
-    return replace(story, scenes=tuple(moved))
+    scenes = [story.scenes[known.index(key)] for key in order]
+    runs = SequenceMatcher(None, known, order, autojunk=False).get_matching_blocks()
+    unmoved = [index for run in runs for index in range(run.b, run.b + run.size)]
+    for index, scene in enumerate(scenes):
+        after = bisect_left(unmoved, index)
+        around = [scenes[place].chapter for place in unmoved[max(after - 1, 0) : after + 1]]
+        scenes[index] = scene if scene.chapter in around else replace(scene, chapter=around[0])
+    return replace(story, scenes=tuple(scenes))

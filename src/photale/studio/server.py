@@ -19,10 +19,11 @@ from platformdirs import user_data_path
 from photale import __version__
 from photale.editing import sketch
 from photale.errors import InputError, PhotaleError
+from photale.files import digest
 from photale.photos.album import gather
 from photale.photos.folders import given_paths
 from photale.records import faults
-from photale.story_file import read_story
+from photale.story_file import present, read_story
 from photale.storyteller import Storyteller
 from photale.studio.api import api
 from photale.studio.guard import Guard
@@ -33,7 +34,9 @@ log = logging.getLogger(__name__)
 ADDRESS = "127.0.0.1"
 
 
-def serve(paths: Sequence[str], port: int, browser: bool, max_photos: int | None, model: str | None) -> None:
+def serve(
+    paths: Sequence[str], port: int, browser: bool, max_photos: int | None, photos: str | None, model: str | None
+) -> None:
     try:
         listener = socket.create_server((ADDRESS, port))
     except OSError as error:
@@ -42,7 +45,7 @@ def serve(paths: Sequence[str], port: int, browser: bool, max_photos: int | None
         ) from error
     with listener:
         shelf = Shelf(Path(os.environ.get("PHOTALE_STUDIO") or user_data_path("photale") / "studio").expanduser())
-        name, storyteller = opened(given_paths(paths), max_photos, shelf) if paths else "", Storyteller(model)
+        name, storyteller = opened(given_paths(paths), max_photos, photos, shelf) if paths else "", Storyteller(model)
         _ = storyteller.models.narrator  # any download shows its progress here, and not as a page that hangs
         url = f"http://{ADDRESS}:{listener.getsockname()[1]}/{name and f'#{name}'}"
         log.info("The studio is at %s (Ctrl+C stops it)", url)
@@ -52,15 +55,19 @@ def serve(paths: Sequence[str], port: int, browser: bool, max_photos: int | None
         uvicorn.Server(config).run([listener])
 
 
-def opened(paths: list[Path], max_photos: int | None, shelf: Shelf) -> str:
+def opened(paths: list[Path], max_photos: int | None, photos: str | None, shelf: Shelf) -> str:
     """The story of these photos, or a copy of this story file. Opened again, it is as the person left it."""
     if len(paths) == 1 and paths[0].suffix.lower() == ".json":
-        story = read_story(paths[0])
+        story, source = read_story(paths[0], photos), digest(paths[0])
     else:
-        story = sketch(gather([path.resolve() for path in paths], max_photos, progress=True))
-    story = replace(story, scenes=tuple(replace(s, photo=str(story.path(s).absolute())) for s in story.scenes))
-    name = hashlib.sha256(story.to_json().encode()).hexdigest()[:16]
-    return name if name in shelf.names() else shelf.create(story, name)
+        story, source = sketch(gather([path.resolve() for path in paths], max_photos, progress=True)), ""
+    files = [present(story, scene).absolute() for scene in story.scenes]
+    scenes = [replace(s, photo=str(file), sha256=digest(file)) for s, file in zip(story.scenes, files, strict=True)]
+    name = hashlib.sha256(f"{source} {[scene.sha256 for scene in scenes]}".encode()).hexdigest()[:16]
+    if name not in shelf.names():
+        return shelf.create(replace(story, scenes=tuple(scenes)), name)
+    shelf.relink(name, {scene.sha256: scene.photo for scene in scenes})
+    return name
 
 
 def application(shelf: Shelf, storyteller: Storyteller) -> FastAPI:

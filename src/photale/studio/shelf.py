@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,6 +16,7 @@ from photale.story import Story
 from photale.story_file import parse_story
 
 UNDO_STEPS = 200
+UNDONE = ".undone"
 
 
 class NotFoundError(InputError):
@@ -45,22 +47,39 @@ class Shelf:
     def read(self, name: str) -> Story:
         return parse_story(_versions(self.folder(name))[-1])
 
-    def can_undo(self, name: str) -> bool:
-        return len(_versions(self.folder(name))) > 1
+    def steps(self, name: str) -> dict[str, bool]:
+        folder = self.folder(name)
+        return {"can_undo": len(_versions(folder)) > 1, "can_redo": bool(_versions(folder, UNDONE))}
 
-    def change(self, name: str, change: Callable[[Story], Story]) -> Story:
+    def change(self, name: str, change: Callable[[Story], Story], amend: bool = False) -> Story:
         with self.turn(name) as folder:
             before = self.read(name)
             if (story := change(before)) != before:
-                _save(story, folder)
+                _save(story, folder, amend)
             return story
 
     def undo(self, name: str) -> Story:
         with self.turn(name) as folder:
-            if not self.can_undo(name):
+            if len(versions := _versions(folder)) < 2:
                 raise InputError("there is nothing to undo")
-            _versions(folder)[-1].unlink()
+            versions[-1].replace(versions[-1].with_suffix(UNDONE))
             return self.read(name)
+
+    def redo(self, name: str) -> Story:
+        with self.turn(name) as folder:
+            if not (undone := _versions(folder, UNDONE)):
+                raise InputError("there is nothing to redo")
+            undone[0].replace(undone[0].with_suffix(".json"))
+            return self.read(name)
+
+    def relink(self, name: str, photos: dict[str | None, str]) -> None:
+        """Point every version at the photos' present paths, which are given by digest."""
+        with self.turn(name) as folder:
+            for file in _versions(folder) + _versions(folder, UNDONE):
+                story = parse_story(file)
+                scenes = tuple(replace(s, photo=photos.get(s.sha256, s.photo)) for s in story.scenes)
+                if scenes != story.scenes:
+                    _write(replace(story, scenes=scenes), file)
 
     def delete(self, name: str) -> None:
         """With its uploaded copies. Photos that were opened where they lie are not in its folder."""
@@ -74,13 +93,17 @@ class Shelf:
             yield self.folder(name)
 
 
-def _versions(folder: Path) -> list[Path]:
-    return sorted(folder.glob("versions/[0-9]*.json"))
+def _versions(folder: Path, suffix: str = ".json") -> list[Path]:
+    return sorted(folder.glob(f"versions/[0-9]*{suffix}"))
 
 
-def _save(story: Story, folder: Path) -> None:
+def _save(story: Story, folder: Path, amend: bool = False) -> None:
     versions = _versions(folder)
-    with replacing(folder / f"versions/{int(versions[-1].stem) + 1 if versions else 0:09}.json") as draft:
-        draft.write_text(story.to_json(), "utf-8")
-    for old in versions[:-UNDO_STEPS]:
+    _write(story, folder / f"versions/{int(versions[-1].stem) + (not amend) if versions else 0:09}.json")
+    for old in versions[:-UNDO_STEPS] + _versions(folder, UNDONE):
         old.unlink()
+
+
+def _write(story: Story, file: Path) -> None:
+    with replacing(file) as draft:
+        draft.write_text(story.to_json(), "utf-8")

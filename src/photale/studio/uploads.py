@@ -10,6 +10,7 @@ from photale.editing import sketch
 from photale.errors import InputError
 from photale.files import digest, replacing
 from photale.photos.album import MAX_PHOTOS, gather
+from photale.photos.chapters import UNDATED
 from photale.photos.reading import SUFFIXES, check_photo
 from photale.story import Story
 
@@ -39,19 +40,24 @@ def receive(folder: Path, name: str, content: bytes) -> None:
         raise InputError(str(error).replace(str(photo), name)) from error
 
 
+def discard_waiting(folder: Path) -> None:
+    shutil.rmtree(folder / "waiting", ignore_errors=True)
+
+
 def with_waiting(story: Story, folder: Path, max_photos: int | None) -> Story:
     """The story, with photos chosen from those that wait as `tell` chooses from a folder."""
     if not any(folder.glob("waiting/*")):
         raise InputError("no photos have been uploaded")
     album = gather(folder / "waiting", max_photos)
     new, scenes = sketch(album), list(story.scenes)
+    heading = (new.dateline or UNDATED) if scenes and scenes[-1].chapter else None  # or they would join that chapter
     (folder / "photos").mkdir(exist_ok=True)
     for scene in new.scenes:
         photo, sha256 = Path(scene.photo), digest(Path(scene.photo))
         if all(sha256 != other.sha256 for other in story.scenes):
             home = shutil.copytree(photo.parent, folder / "photos" / photo.parent.name, dirs_exist_ok=True)
-            scenes.append(replace(scene, photo=str(home / photo.name), sha256=sha256))
-    shutil.rmtree(folder / "waiting")
+            scenes.append(replace(scene, photo=str(home / photo.name), sha256=sha256, chapter=scene.chapter or heading))
+    discard_waiting(folder)
     if len(scenes) > MAX_PHOTOS:
         raise InputError(f"the photos are past the limit of {MAX_PHOTOS} a story")
     return replace(

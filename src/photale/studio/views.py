@@ -38,6 +38,7 @@ class StoryView(BaseModel):
     left_out: int
     skipped: list[str]
     can_undo: bool
+    can_redo: bool
     scenes: list[SceneView]
 
 
@@ -68,10 +69,10 @@ def scene_view(key: str, scene: Scene, analyser: Analyser) -> SceneView:
     return SceneView(key=key, name=_name(scene.photo), achieved=achieved, **vars(scene))
 
 
-def story_view(name: str, story: Story, can_undo: bool, analyser: Analyser) -> StoryView:
+def story_view(name: str, story: Story, steps: dict[str, bool], analyser: Analyser) -> StoryView:
     scenes = [scene_view(key, scene, analyser) for key, scene in zip(keys(story), story.scenes, strict=True)]
     shown = {"title": title(story), "scenes": scenes, "skipped": list(map(_name, story.skipped))}
-    return StoryView.model_validate(vars(story) | shown | {"id": name, "can_undo": can_undo})
+    return StoryView.model_validate(vars(story) | shown | steps | {"id": name})
 
 
 def _name(photo: str) -> str:

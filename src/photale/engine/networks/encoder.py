@@ -1,4 +1,4 @@
-"""The text encoder, a BERT: texts of one length in, each one's mean state out."""
+"""The text encoder, a BERT: padded texts in, each token's state out."""
 
 from typing import Any
 
@@ -19,6 +19,7 @@ def build_encoder(graph: Graph, config: dict[str, Any]) -> None:
 
     tokens = graph.input("tokens", ["texts", "length"], np.int64)
     positions = graph.input("positions", ["length"], np.int64)
+    lengths = graph.input("lengths", ["texts"], np.int32)
     table = graph.weight("embeddings.position_embeddings.weight")
     offsets = graph.op("Gather", table + graph.weight("embeddings.token_type_embeddings.weight")[0], positions)
     words = graph.op("Gather", graph.weight("embeddings.word_embeddings.weight"), tokens)
@@ -26,8 +27,8 @@ def build_encoder(graph: Graph, config: dict[str, Any]) -> None:
     for index in range(config["num_hidden_layers"]):
         layer = f"encoder.layer.{index}"
         projections = [f"{layer}.attention.self.{name}" for name in ("query", "key", "value")]
-        attended = graph.attention(linear(x, *projections), config["num_attention_heads"])
+        attended = graph.attention(linear(x, *projections), config["num_attention_heads"], lengths)
         x = residual(x, attended, f"{layer}.attention.output")
         inner = graph.op("Gelu", linear(x, f"{layer}.intermediate.dense"))
         x = residual(x, inner, f"{layer}.output")
-    graph.output(graph.op("ReduceMean", x, np.array([1]), keepdims=0))
+    graph.output(x)

@@ -89,9 +89,9 @@ class Graph:
         scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         return self.op("LayerNormalization", x, scale, shift, epsilon=epsilon)
 
-    def attention(self, packed: str, heads: int) -> str:
-        """Unmasked self-attention over queries, keys and values that lie side by side."""
-        return self.op("MultiHeadAttention", *self.split(packed, 3), num_heads=heads, domain=FUSED)
+    def attention(self, packed: str, heads: int, lengths: str = "") -> str:
+        """Self-attention over queries, keys and values that lie side by side, in each row as far as its length."""
+        return self.op("MultiHeadAttention", *self.split(packed, 3), "", lengths, num_heads=heads, domain=FUSED)
 
     def save(self, path: Path) -> None:
         weights = path.with_suffix(".weights")

@@ -6,7 +6,10 @@ let last = Promise.resolve();
 let waiting = 0;
 
 problem.querySelector("button").onclick = () => { problem.hidden = true; };
-addEventListener("beforeunload", (event) => { if (waiting > 1) event.preventDefault(); });
+addEventListener("beforeunload", (event) => {
+  // With nothing else under way, the field that has the focus is saved as the page goes.
+  if (waiting > 1 || document.querySelector(waiting ? "[data-unsaved]" : "[data-unsaved]:not(:focus)")) event.preventDefault();
+});
 
 export function say(text) {
   status.textContent = text;

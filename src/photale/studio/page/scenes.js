@@ -1,6 +1,6 @@
 // The list of scenes. A scene keeps its element from one drawing to the next, and with it the keyboard's focus.
 
-import { editable, fill, fillEmotions } from "./fields.js";
+import { choosable, editable, fill, fillEmotions } from "./fields.js";
 
 const list = document.querySelector("#scenes");
 
@@ -16,7 +16,7 @@ function created(key, photo, actions) {
   editable(part("sentence"), (sentence, saved) => actions.edit(key, { sentence }, saved));
   editable(part("chapter"), (chapter, saved) => actions.edit(key, { chapter }, saved));
   editable(part("caption"), (caption, saved) => actions.steer(key, { caption }, saved));
-  part("emotion").onchange = (event) => actions.steer(key, { emotion: event.target.value });
+  choosable(part("emotion"), (emotion, saved) => actions.steer(key, { emotion }, saved));
   part("rewrite").onclick = () => {
     if (!part("release").hidden) open(true);
     actions.rewrite(key);
@@ -51,7 +51,7 @@ function update(item, scene, index, scenes, colours) {
   item.style.setProperty("--emotion", colours[scene.emotion.split("+")[0]] ?? colours.neutral);
   item.classList.toggle("writing", Boolean(scene.writing));
   item.querySelector("img").alt = scene.caption || scene.name;
-  part("chapter").hidden = !scene.chapter || scene.chapter === scenes[index - 1]?.chapter;
+  part("chapter").hidden = index ? scene.chapter === scenes[index - 1].chapter : !scenes.some((other) => other.chapter);
   for (const name of ["chapter", "sentence", "caption"]) fill(part(name), scene[name]);
   part("sentence").setAttribute("aria-label", `Sentence ${index + 1}`);
   part("sentence").placeholder = scene.writing ? "Writing…" : "Not told yet";

@@ -2,7 +2,7 @@
 
 import { drawArc } from "./arc.js";
 import { call, complain, lines, queue, say, send } from "./client.js";
-import { editable, fill, fillEmotions } from "./fields.js";
+import { choosable, editable, fill, fillEmotions } from "./fields.js";
 import { onPhotos } from "./intake.js";
 import { drawScenes } from "./scenes.js";
 
@@ -22,8 +22,9 @@ function show(next) {
   for (const name of ["title", "dateline", "about"]) fill($(name), story[name]);
   const moods = new Set(story.scenes.map((scene) => (scene.own.includes("emotion") ? scene.emotion : "auto")));
   fillEmotions($("mood"), colours, moods.size === 1 ? [...moods][0] : "auto", "Fit the photos");
-  if (moods.size > 1) $("mood").add(Object.assign(new Option("By photo", "", true, true), { disabled: true }));
-  $("voice").value = story.voice;
+  if (moods.size > 1 && !("unsaved" in $("mood").dataset)) $("mood").add(Object.assign(new Option("By photo", "", true, true), { disabled: true }));
+  fill($("voice"), story.voice);
+  $("redo").hidden = !story.can_redo;
   $("undo").setAttribute("aria-disabled", !story.can_undo);
   $("tell").textContent = story.scenes.some((scene) => scene.sentence) ? "Tell it again" : "Tell the story";
   $("left-out").textContent = [
@@ -35,9 +36,9 @@ function show(next) {
 }
 
 async function change(method, path, body, saved) {
-  const changed = await call(method, at(path), body);
+  const next = await call(method, at(path), body);
   saved?.();
-  show(changed);
+  show(next);
 }
 
 // Marks the scenes that are being written until `job` ends, however it ends.
@@ -47,10 +48,10 @@ async function writing(wanted, job) {
   await job().finally(() => mark(() => false));
 }
 
-function tell() {
+function tell(amend) {
   say("Looking at the photos…");
   return writing((scene) => !scene.own.includes("sentence"), async () => {
-    for await (const event of lines(await send("POST", at("/tell")))) {
+    for await (const event of lines(await send("POST", at("/tell"), { amend }))) {
       say("Writing…");
       if (event.error) {
         await change("GET");
@@ -61,15 +62,21 @@ function tell() {
   });
 }
 
-const rewrite = (key) => writing((scene) => scene.key === key, () => change("POST", `/scenes/${key}/rewrite`));
+const rewrite = (key, amend) => writing((scene) => scene.key === key, () => change("POST", `/scenes/${key}/rewrite`, { amend }));
+
+// Whether a request changed anything, and so made a step of its own to undo.
+async function changed(...request) {
+  const before = JSON.stringify([story.voice, story.scenes.map(({ writing, ...scene }) => scene)]);
+  await change(...request);
+  return before !== JSON.stringify([story.voice, story.scenes]);
+}
 
 const actions = {
   edit: (key, fields, saved) => queue("Saving…", () => change("PATCH", `/scenes/${key}`, fields, saved)),
   remove: (key) => queue("Saving…", () => change("DELETE", `/scenes/${key}`)),
   rewrite: (key) => queue("Writing…", () => rewrite(key)),
   steer: (key, fields, saved) => queue("Writing…", async () => {
-    await change("PATCH", `/scenes/${key}`, fields, saved);
-    await rewrite(key);
+    if (await changed("PATCH", `/scenes/${key}`, fields, saved)) await rewrite(key, true);
   }),
   move: (key, to) => queue("Saving…", () => {
     const order = story.scenes.map((scene) => scene.key), from = order.indexOf(key);
@@ -82,14 +89,17 @@ for (const name of ["title", "dateline", "about"]) {
   editable($(name), (text, saved) => queue("Saving…", () => change("PATCH", "", { [name]: text }, saved)));
 }
 for (const name of ["mood", "voice"]) {
-  $(name).onchange = ({ target: { value } }) => queue("Writing…", () => change("PATCH", "", { [name]: value }).then(tell));
+  choosable($(name), (value, saved) => queue("Writing…", async () => {
+    if (await changed("PATCH", "", { [name]: value }, saved)) await tell(true);
+  }));
 }
 $("tell").onclick = () => queue("Writing…", tell);
 $("undo").onclick = () => queue("Undoing…", () => story?.can_undo && change("POST", "/undo"));
+$("redo").onclick = () => queue("Redoing…", () => story?.can_redo && change("POST", "/redo"));
 addEventListener("keydown", (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.key !== "z" || "unsaved" in event.target.dataset) return;
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("textarea, input")) return;
   event.preventDefault();
-  $("undo").click();
+  if (!event.repeat) $(event.shiftKey ? "redo" : "undo").click();
 });
 
 for (const button of $("exports").children) {
@@ -109,6 +119,7 @@ onPhotos((files) => queue("Taking in the photos…", async () => {
     show(await call("POST", "stories"));
     history.pushState(null, "", `#${story.id}`);
   }
+  await send("DELETE", at("/uploads"));
   const problems = [];
   for (const [index, file] of files.entries()) {
     say(`Taking in photo ${index + 1} of ${files.length}…`);
@@ -123,8 +134,8 @@ onPhotos((files) => queue("Taking in the photos…", async () => {
 
 async function tellTheUntold() {
   const untold = story.scenes.filter((scene) => !scene.sentence);
-  if (untold.length && untold.length === story.scenes.length) await tell();
-  else for (const scene of untold) await rewrite(scene.key);
+  if (untold.length && untold.length === story.scenes.length) await tell(true);
+  else if (untold.length) await rewrite(untold.at(-1).key, true); // which tells those before it too
 }
 
 function listed({ id, title, dateline, keys }) {
@@ -141,6 +152,7 @@ function listed({ id, title, dateline, keys }) {
 }
 
 function open() {
+  for (const field of document.querySelectorAll("[data-unsaved]")) field.commit?.();
   queue("", async () => {
     show(null);
     for (const field of document.querySelectorAll("[data-unsaved]")) delete field.dataset.unsaved;
