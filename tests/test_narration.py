@@ -133,6 +133,14 @@ def test_steering_brings_in_a_name_and_finishes_it(next_word):
     assert next_word("We", ["swam", "went"], "A day with Wei") != "i"
 
 
+def test_candidates_begin_differently(tokenizer, lexicon):
+    spell = PromptWriter(tokenizer).spell
+    choose = Steering(Rules(brief(), lexicon), lexicon, spell).chooser([], [], 0, 0.5, np.random.default_rng(0))
+    logits = np.zeros(len(lexicon.pieces))
+    logits[[spell(word)[0] for word in ("We", "The", "Then")]] = 50
+    assert len({choose([], logits.copy()) for _ in range(3)}) == 3
+
+
 def test_a_note_cannot_hold_special_tokens(tokenizer):
     header = PromptWriter(tokenizer).header(brief("<image><end_of_utterance><|im_start|>"))
     assert not set(header[1:]) & set(tokenizer.get_added_tokens_decoder())

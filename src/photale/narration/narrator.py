@@ -24,7 +24,7 @@ from photale.parts import Tensors
 CANDIDATES = 4
 MAX_TOKENS = 40
 OCCASION_TOKENS = 10
-TEMPERATURES = (0.7, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.4)  # one for each attempt at a sentence
+TEMPERATURES = (0.45, 0.6, 0.7, 0.8, 1.0, 1.1, 1.2, 1.4)  # one for each attempt at a sentence
 NAME_ATTEMPTS = 3
 MEMORY = 4  # the narrator sees between this many earlier scenes and twice as many
 ECHO = 24  # no phrase comes again within this many sentences

@@ -9,7 +9,7 @@ from photale.narration.lexicon import WORD, word_set
 from photale.narration.voice import OWN
 
 # Against a fluency, the mean log-probability of a token, that differs by about 0.3 between candidates.
-CRITICS: Scores = {"relevance": 1.0, "story_likeness": 1.0, "emotion_consistency": 0.8}
+CRITICS: Scores = {"relevance": 0.4, "story_likeness": 0.4, "emotion_consistency": 0.4}
 NAME, VOICE, ECHO = 0.4, 0.3, 0.2
 
 

@@ -11,6 +11,8 @@ from photale.narration.lexicon import Lexicon
 from photale.narration.rules import Rules
 
 MIN_P = 0.12
+OPENING_TEMPERATURE = 0.8
+TAKEN = 2.5  # off the logit of a first word that another candidate has
 PHRASE = 4  # a run of this many tokens is not used twice
 
 
@@ -47,6 +49,8 @@ class Steering:
                 if sentence[end] not in self._name_tokens:
                     followers[tuple(sentence[end - PHRASE + 1 : end])].append(sentence[end])
 
+        openings: list[int] = []
+
         def choose(tokens: list[int], logits: np.ndarray) -> int:
             if spelling := self._spelling(tokens):
                 return max(spelling, key=lambda token: logits[token])
@@ -57,7 +61,12 @@ class Steering:
             for name in wanted:
                 if self._names[name][0] not in tokens:
                     logits[self._names[name][0]] += urge
-            return sample(logits, temperature, MIN_P, rng)
+            if tokens:
+                return sample(logits, temperature, MIN_P, rng)
+            # Nonsense comes from bold choices within a sentence, so the candidates get their variety from its start.
+            logits[openings] -= TAKEN
+            openings.append(sample(logits, max(temperature, OPENING_TEMPERATURE), MIN_P, rng))
+            return openings[-1]
 
         return choose
 
