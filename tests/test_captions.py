@@ -1,6 +1,7 @@
 import pytest
 
 from photale.captioning.captioner import surest
+from photale.captioning.events import shown_occasion
 from photale.captioning.things import question, things
 from photale.captioning.tidy import tidy
 
@@ -48,3 +49,10 @@ def test_a_doubtful_thing_passes_the_turn_to_the_next_caption():
         surest([*doubtful, "A mountain with snow.", "A thing never asked after."], sureness) == "A mountain with snow."
     )
     assert surest(doubtful, sureness) == "A hut on a mountain."
+
+
+def test_an_occasion_needs_enough_photos_to_show_it():
+    wedding, doubtful = {"a wedding": 0.9}, {"a wedding": 0.2, "a parade": 0.3}
+    assert shown_occasion([wedding, wedding, doubtful, {}, {}]) == "a wedding"
+    assert shown_occasion([wedding, doubtful, {}, {}, {}]) is None
+    assert shown_occasion([doubtful]) is None

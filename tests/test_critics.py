@@ -63,7 +63,19 @@ def test_the_reward_has_the_paper_s_weights():
 @pytest.mark.parametrize("critic", ["relevance", "story_likeness", "emotion_consistency"])
 def test_each_critic_has_a_say_in_the_order(critic):
     worse, better = (Candidate(text, -1, {critic: score}) for text, score in (("We ran.", 0.1), ("We sat.", 0.9)))
-    assert ranked([worse, better], "we", [], []) == [better, worse]
+    assert ranked([worse, better], BRIEF, [], []) == [better, worse]
+
+
+@pytest.mark.parametrize(
+    ("worse", "better"),
+    [
+        ("The tall cake made us glad.", "The tall cake left us nervous and amazed."),
+        ("We stopped to look at the cake.", "We all admired that tall cake."),
+        ("The dog ran to the cake.", "Then came a tall cake."),
+    ],
+)
+def test_a_missing_feeling_a_habit_and_an_echo_cost(worse, better):
+    assert ranked([Candidate(text, -1, {}) for text in (worse, better)], BRIEF, ["The dog ran."], [])[0].text == better
 
 
 def test_a_negative_is_never_the_real_sentence(tiny):

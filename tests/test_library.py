@@ -9,7 +9,7 @@ import pytest
 
 import photale
 from photale.captioning import cache
-from photale.captioning.captioner import VisionLanguageCaptioner
+from photale.captioning.captioner import Sight, VisionLanguageCaptioner
 from photale.models import Models
 from photale.parts import load_part, save_part
 
@@ -51,7 +51,7 @@ def test_every_format_and_the_api_agree(caption, trained, library, tmp_path):
 def test_a_caption_is_the_same_alone_and_in_a_batch(trained, library):
     captioner, photos = Models(trained)._captioner, sorted(library.rglob("*.jpg"))
     alone = [captioner.captions([photo])[0] for photo in photos]
-    assert captioner.captions(photos) == alone and len(set(alone)) > 1
+    assert captioner.captions(photos) == alone and len({sight.caption for sight in alone}) > 1
 
 
 def test_coco_ids_never_collide(caption, photo):
@@ -129,11 +129,11 @@ def test_a_photo_edited_while_it_is_seen_is_not_remembered(photo, tmp_path):
     class Editor:
         def captions(self, paths):
             photo(paths[0].name, colour="red")
-            return [next(texts)]
+            return [Sight(next(texts), {})]
 
     texts = iter(["Red.", "Red again."])
     cached = cache.CachedCaptioner(tmp_path / "cache", "model", Editor)
-    assert [next(cached.captions([photo("a.jpg")]))[1] for _ in range(2)] == ["Red.", "Red again."]
+    assert [next(cached.captions([photo("a.jpg")]))[1].caption for _ in range(2)] == ["Red.", "Red again."]
 
 
 def test_a_damaged_cache_costs_only_time(caption, library, caches):

@@ -6,7 +6,7 @@ from tokenizers import Tokenizer
 
 from photale.engine.hub import VISION_LANGUAGE
 from photale.narration.about import mentions, names_in, tidy_about
-from photale.narration.clutter import declutter
+from photale.narration.clutter import declutter, decluttered
 from photale.narration.lexicon import Lexicon
 from photale.narration.prompt import Brief, PromptWriter, topic
 from photale.narration.rules import Rules
@@ -153,7 +153,7 @@ def test_the_topic_puts_the_commonest_word_first():
 @pytest.mark.parametrize(
     ("caption", "kept"),
     [
-        ("A man in a white shirt and blue jeans is smiling at the camera.", "A man is smiling."),
+        ("A man in a white shirt and blue jeans is smiling at the camera.", "A man smiling."),
         ("A close up of a cat looking to the right.", "A cat looking."),
         ("A boat on a lake with some trees in the background.", "A boat on a lake."),
         ("A group of people, including a man with a drink.", "A group of people."),
@@ -165,3 +165,11 @@ def test_the_topic_puts_the_commonest_word_first():
 )
 def test_declutter(caption, kept):
     assert declutter(caption) == kept
+
+
+def test_a_setting_is_given_once():
+    captions = ["A room with graffiti.", "A young girl dancing in a room with a dog.", "A dog in a room."]
+    assert decluttered(Brief(captions, None, None, "we")).captions[1:] == [
+        "A young girl dancing with a dog.",
+        captions[2],
+    ]

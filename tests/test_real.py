@@ -15,6 +15,7 @@ import photale
 from photale.emotion.emotions import EMOTIONS, blend
 from photale.engine.hub import TEXT_ENCODER, VISION_LANGUAGE
 from photale.engine.store import prepared
+from photale.narration.occasion import GENERAL
 from photale.narration.prompt import Brief
 
 PHOTOS = Path(__file__).parents[1] / "examples/photos"
@@ -97,7 +98,7 @@ def test_an_empty_scene_has_nobody_in_it(storyteller, tmp_path):
     snow = 235 - 45 * (x > 300 + 0.3 * (y - 90))[..., None] * np.array([1, 0.8, 0.3]) + rng.normal(0, 6, (480, 640, 1))
     pixels = np.where((y > ridge)[..., None], snow, [70, 120, 200] + y[..., None] / 6)
     Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(tmp_path / "snow.png")
-    ((_, caption),) = storyteller.models.captioner.captions([tmp_path / "snow.png"])
+    ((_, (caption, _)),) = storyteller.models.captioner.captions([tmp_path / "snow.png"])
     assert re.fullmatch(r"[A-Z][^.]+\.", caption) and not re.search("ski|board|person|man|people", caption)
 
 
@@ -112,6 +113,14 @@ def test_a_blend_shows_both_emotions(storyteller):
             EMOTIONS[i] for i in storyteller.models.analyser.read(sentence.split(", ")).argmax(1)
         }
     assert both >= 2  # of 6: which sentence is drawn differs between processors
+
+
+def test_an_occasion_is_named_only_as_far_as_the_captions_show_it(storyteller):
+    def occasion(*captions):
+        return storyteller.models.narrator.occasion(Brief(captions, None, None, "we"))
+
+    assert "wedding" in occasion("A bride and groom at an altar.", "A tall white cake.", "People dancing.")
+    assert occasion("A man at a podium.", "A car.", "Two women eating.", "A box.") in GENERAL
 
 
 def test_arcs_fit_and_vary(storyteller):

@@ -46,7 +46,7 @@ def with_sentence(scene: Scene, sentence: str | None) -> Scene:
 def with_caption(scene: Scene, caption: str | None) -> Scene:
     """With a person's caption. None has the photo captioned again at the next telling."""
     caption = checked(caption, "caption")
-    return _marked(replace(scene, caption=caption or ""), "caption", bool(caption))
+    return _marked(replace(scene, caption=caption or "", events={}), "caption", bool(caption))
 
 
 def checked(text: str | None, name: str) -> str | None:

@@ -40,12 +40,12 @@ def _captions(
     total = sum(1 for _ in _photos(given, lambda *_: None)) if progress else None
     captioned = captioner.captions(_photos(given, leave_out))
     found = False
-    for photo, text in tqdm(captioned, "Looking", total, unit="photo", leave=False, disable=not progress):
-        if isinstance(text, InputError):
-            leave_out(photo, text)
+    for photo, sight in tqdm(captioned, "Looking", total, unit="photo", leave=False, disable=not progress):
+        if isinstance(sight, InputError):
+            leave_out(photo, sight)
         else:
             found = True
-            yield Caption(str(photo), text)
+            yield Caption(str(photo), sight.caption)
     if not found:
         raise InputError(f"there are no readable photos in {given[0] if len(given) == 1 else 'the paths given'}")
 

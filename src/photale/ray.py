@@ -53,5 +53,8 @@ class _Stage:
                 if row.get("bytes") is not None:
                     photos[index] = Path(folder, str(index))
                     photos[index].write_bytes(row["bytes"])
-            for name, (photo, text) in zip(names, self._captioner.captions(photos), strict=True):
-                yield (text, None) if isinstance(text, str) else (None, str(text).replace(str(photo), name))
+            for name, (photo, sight) in zip(names, self._captioner.captions(photos), strict=True):
+                if isinstance(sight, InputError):
+                    yield None, str(sight).replace(str(photo), name)
+                else:
+                    yield sight.caption, None

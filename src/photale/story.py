@@ -25,6 +25,7 @@ class Scene:
     own: tuple[Own, ...] = ()  # what a person wrote or chose, which no retelling changes
     chapter: str | None = None  # the heading that it stands under
     sha256: str | None = None  # of the photo's file, by which it is found after a move
+    events: dict[str, float] = field(default_factory=dict)  # the chance of each occasion that the photo may be of
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from photale.captioning.events import shown_occasion
 from photale.editing import sketch, wish_of, wished
 from photale.emotion.emotions import shares
 from photale.emotion.generator import album_note
@@ -110,7 +111,8 @@ class Storyteller:
         note = tidy_about(story.about)
         captions = [gist(scene.caption) or "A photo." for scene in story.scenes]
         brief = Brief(captions, np.empty(0), note, choose_voice(story.voice, note), descriptions)
-        occasion, wishes = self.models.narrator.occasion(brief), list(map(wish_of, story.scenes))
+        shown = None if note else shown_occasion([scene.events for scene in story.scenes])
+        occasion, wishes = shown or self.models.narrator.occasion(brief), list(map(wish_of, story.scenes))
         scenes = [brief.scene(index) for index in range(len(wishes))]
         arc = self.models.generator.arc(scenes, album_note(note, occasion), wishes, rng)
         return replace(brief, arc=arc, occasion=occasion)
@@ -122,12 +124,11 @@ class Storyteller:
         for scene in tqdm(story.scenes, "Looking", unit="photo", leave=False, disable=not progress):
             try:
                 if not scene.caption:
-                    photo, caption = next(captions)
-                    if isinstance(caption, InputError):
-                        raise caption
-                    scene = replace(
-                        scene, caption=caption, description=description(photo), sha256=captioner.content(photo)
-                    )
+                    photo, sight = next(captions)
+                    if isinstance(sight, InputError):
+                        raise sight
+                    scene = replace(scene, caption=sight.caption, events=sight.events)
+                    scene = replace(scene, description=description(photo), sha256=captioner.content(photo))
                 scenes.append(scene)
             except InputError as error:
                 skip(Path(scene.photo), error)

@@ -1,5 +1,6 @@
 """Captions already made, kept by the photo's content and the model, so that no photo is looked at twice."""
 
+import json
 import logging
 import sqlite3
 import time
@@ -8,7 +9,7 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from photale.captioning.captioner import Captioner
+from photale.captioning.captioner import Captioner, Sight
 from photale.errors import InputError
 from photale.files import digest
 from photale.photos.reading import opened, reading
@@ -26,10 +27,10 @@ class CachedCaptioner:
     def __init__(self, file: Path, model: str, load: Callable[[], Captioner]) -> None:
         self._store, self._model, self._load = _Store(file), model, load
 
-    def captions(self, photos: Iterable[Path]) -> Iterator[tuple[Path, str | InputError]]:
+    def captions(self, photos: Iterable[Path]) -> Iterator[tuple[Path, Sight | InputError]]:
         """Each photo in turn, with its caption or why it cannot be read. New ones are made a few at a time."""
         waiting: list[tuple[Path, str]] = []
-        known: dict[str, str | InputError] = {}
+        known: dict[str, Sight | InputError] = {}
         missing: dict[str, Path] = {}
         for photo in chain(photos, [None]):
             if photo:
@@ -44,18 +45,21 @@ class CachedCaptioner:
                 yield from ((path, known[key]) for path, key in waiting)
                 waiting, known, missing = [], {}, {}
 
-    def _look_up(self, photo: Path) -> tuple[str, str | InputError | None]:
+    def _look_up(self, photo: Path) -> tuple[str, Sight | InputError | None]:
         try:
             key = f"{self._model} {self.content(photo)}"
         except InputError as error:
             return str(photo), error
-        return key, self._store.get(key)
+        kept = self._store.get(key)
+        return key, Sight(*json.loads(kept)) if kept else None
 
-    def _made(self, missing: dict[str, Path]) -> dict[str, str | InputError]:
+    def _made(self, missing: dict[str, Path]) -> dict[str, Sight | InputError]:
         made = dict(zip(missing, self._load().captions(list(missing.values())), strict=True))
         for key, caption in made.items():
-            if isinstance(caption, str) and self._look_up(missing[key])[0] == key:  # it may have been edited meanwhile
-                self._store.put(key, caption)
+            if (
+                isinstance(caption, Sight) and self._look_up(missing[key])[0] == key
+            ):  # it may have been edited meanwhile
+                self._store.put(key, json.dumps(caption))
         return made
 
     def content(self, photo: Path) -> str:

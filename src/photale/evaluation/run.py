@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,8 @@ from photale.records import read_records
 from photale.story import Story
 from photale.storyteller import Storyteller
 
+Pairs = list[tuple[Told, PhotoSequence]]
+
 
 class _TrainingStory(BaseModel):
     text: list[str]
@@ -31,49 +34,59 @@ class _TrainingStory(BaseModel):
 
 def evaluate(data: Path, output: Path, model: PathLike | None = None, seed: int = 0) -> dict[str, dict[str, Figure]]:
     """The figures of our stories, and of people's and published systems'. The stories and a plot go to `output`."""
-    transformers.logging.set_verbosity_error()
-    sequences, storyteller, shipped = read_sequences(data), Storyteller(model), Models()
-    training = [text for story in read_records(data / "vist/train_text.jsonl", _TrainingStory) for text in story.text]
-    output.mkdir(parents=True, exist_ok=True)
-    judge = Judge(data, shipped.encoder)
-    grounding = Grounding([photo for sequence in sequences for photo in sequence.photos])
+    bench = Bench(data)
+    ours, figures = bench.ours(output, model, seed)
+    systems: dict[str, Pairs] = defaultdict(list)
+    for sequence in bench.sequences:
+        for name, story in sequence.published.items():
+            systems[name].append((story, sequence))
+    return {
+        "photale": _overlap(ours) | figures,
+        **{name: _overlap(pairs) | bench.measure(pairs) for name, pairs in systems.items()},
+        "human": bench.measure([(sequence.human[0], sequence) for sequence in bench.sequences]),
+        "judge": {"accuracy": bench.judge.accuracy},
+    }
 
-    def measure(pairs: list[tuple[Told, PhotoSequence]]) -> dict[str, Figure]:
+
+class Bench:
+    """The test sequences and the outside models, loaded once for any number of systems."""
+
+    def __init__(self, data: Path) -> None:
+        transformers.logging.set_verbosity_error()
+        self.sequences, self._shipped = read_sequences(data), Models()
+        training = read_records(data / "vist/train_text.jsonl", _TrainingStory)
+        self._training = [text for story in training for text in story.text]
+        self.judge = Judge(data, self._shipped.encoder)
+        self._grounding = Grounding([photo for sequence in self.sequences for photo in sequence.photos])
+
+    def ours(self, output: Path, model: PathLike | None, seed: int) -> tuple[Pairs, dict[str, Figure]]:
+        storyteller, sequences = Storyteller(model), self.sequences
+        output.mkdir(parents=True, exist_ok=True)
+        arcs = even_arcs([len(sequence.photos) for sequence in sequences], np.random.default_rng(seed))
+        told = _tell(storyteller, sequences, [None] * len(sequences), seed, output / "stories.jsonl")
+        steered = _tell(storyteller, sequences, arcs, seed, output / "steered.jsonl")
+        asked, read = list(chain(*arcs)), self.judge.read(list(chain(*steered)))
+        plot_confusion(asked, read, output / "confusion.png")
+        pairs = list(zip(told, sequences, strict=True))
+        return pairs, self.measure(pairs) | control(asked, read)
+
+    def measure(self, pairs: Pairs) -> dict[str, Figure]:
         stories = [story for story, _ in pairs]
-        readings = [shipped.analyser.read(story) for story in stories]  # the same analyser for every model
+        readings = [self._shipped.analyser.read(story) for story in stories]  # the same analyser for every model
         aligned = [(story, sequence) for story, sequence in pairs if len(story) == len(sequence.photos)]
-        found = [hit for story, sequence in aligned for hit in grounding.found(story, sequence.photos)]
+        found = [hit for story, sequence in aligned for hit in self._grounding.found(story, sequence.photos)]
         phrase, share = stock_phrase(stories)
         return ({"grounding": bootstrap(100 * np.array(found))} if found else {}) | {
             "emotiveness": bootstrap([100 * np.sort(story)[:, -5:].sum(1).mean() for story in readings]),
             "not_neutral": bootstrap([100 * (1 - story[:, EMOTIONS.index("neutral")].mean()) for story in readings]),
-            "novelty2": novelty(stories, training, 2),
-            "novelty3": novelty(stories, training, 3),
+            "novelty2": novelty(stories, self._training, 2),
+            "novelty3": novelty(stories, self._training, 3),
             "non_redundancy": bootstrap([100 * non_redundancy(story) for story in stories]),
             f'stories_with "{phrase}"': share,
         }
 
-    arcs = even_arcs([len(sequence.photos) for sequence in sequences], np.random.default_rng(seed))
-    ours = _tell(storyteller, sequences, [None] * len(sequences), seed, output / "stories.jsonl")
-    steered = _tell(storyteller, sequences, arcs, seed, output / "steered.jsonl")
-    asked, read = (
-        [emotion for arc in arcs for emotion in arc],
-        judge.read([text for story in steered for text in story]),
-    )
-    plot_confusion(asked, read, output / "confusion.png")
 
-    systems: dict[str, list[tuple[Told, PhotoSequence]]] = defaultdict(
-        list, photale=list(zip(ours, sequences, strict=True))
-    )
-    for sequence in sequences:
-        for name, story in sequence.published.items():
-            systems[name].append((story, sequence))
-    report = {name: _overlap(pairs) | measure(pairs) for name, pairs in systems.items()}
-    report["photale"] |= control(asked, read)
-    return report | {"human": measure([(s.human[0], s) for s in sequences]), "judge": {"accuracy": judge.accuracy}}
-
-
-def _overlap(pairs: list[tuple[Told, PhotoSequence]]) -> dict[str, Figure]:
+def _overlap(pairs: Pairs) -> dict[str, Figure]:
     references = [[" ".join(story) for story in sequence.human] for _, sequence in pairs]
     return overlap([" ".join(story) for story, _ in pairs], references, punctuation=True)
 

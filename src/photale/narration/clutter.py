@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from photale.narration.lexicon import word_set
 from photale.narration.prompt import Brief
 
 _COLOUR = (
@@ -19,16 +20,27 @@ _CLUTTER = re.compile(
             r" (?:in|of) (?:this|the) (?:photo|picture|image)\b",
             r" (?:at|for|into) the camera",
             r", including .*(?=\.)",
+            r" (?:is|are)(?= \w+(?:ing|ed)\b)",
+            r" with an? (?:sign|\w+ wall) (?:on|behind) it",
         ]
     )
 )
 _FRAMING = re.compile(r"^A (?:black and white |blurry )?(?:close[- ]up|picture|photo|photograph|image) of (?=\w)")
+_PHRASE = re.compile(r"(?= (?:in|on|at|around|near|next to|with) )")
+KEPT_WORDS = 4
 
 
 def declutter(caption: str) -> str:
-    text = _FRAMING.sub("", _CLUTTER.sub("", caption))
+    text = _FRAMING.sub("", _CLUTTER.sub("", caption)).replace(" in front of ", " near ")
     return text[:1].upper() + text[1:]
 
 
 def decluttered(brief: Brief) -> Brief:
-    return replace(brief, captions=[declutter(caption) for caption in brief.captions])
+    """Also without a setting that one of the two captions before has given, or every sentence would have the table."""
+    captions: list[str] = []
+    for caption in map(declutter, brief.captions):
+        given, (text, *phrases) = word_set(" ".join(captions[-2:])), _PHRASE.split(caption.rstrip("."))
+        for phrase in phrases:
+            text += "" if phrase.split()[-1].lower() in given and len(text.split()) >= KEPT_WORDS else phrase
+        captions.append(f"{text}.")
+    return replace(brief, captions=captions)

@@ -15,6 +15,7 @@ from photale.errors import ModelError
 from photale.narration.about import mentions
 from photale.narration.clutter import decluttered
 from photale.narration.lexicon import Lexicon
+from photale.narration.occasion import likeliest_occasion
 from photale.narration.prompt import EMOTION_SLOT, NAMES_OCCASIONS, Brief, PromptWriter, slots
 from photale.narration.ranker import Candidate, ranked
 from photale.narration.rules import Rules
@@ -23,7 +24,6 @@ from photale.parts import Tensors
 
 CANDIDATES = 4
 MAX_TOKENS = 40
-OCCASION_TOKENS = 10
 TEMPERATURES = (0.45, 0.6, 0.7, 0.8, 1.0, 1.1, 1.2, 1.4)  # one for each attempt at a sentence
 NAME_ATTEMPTS = 3
 MEMORY = 4  # the narrator sees between this many earlier scenes and twice as many
@@ -51,11 +51,14 @@ class AdapterNarrator:
 
     def adapt(self, adapter: Tensors) -> None:
         self._factors, self._names_occasions = self._decoder.factors(adapter), NAMES_OCCASIONS in adapter
-        self._occasion = lru_cache(16)(self._likeliest)  # people try one album in many emotions
+        # People try one album in many emotions.
+        self._occasion = lru_cache(16)(partial(likeliest_occasion, self._decoder, self._factors))
 
     def occasion(self, brief: Brief) -> str | None:
-        """The likeliest one. Were it left to a sampled first sentence, it would often be a wild guess."""
-        return self._occasion(tuple(self._prompt.ask_occasion(decluttered(brief)))) if self._names_occasions else None
+        if not self._names_occasions:
+            return None
+        question, given = self._prompt.ask_occasion(decluttered(brief)), " ".join(brief.captions)
+        return self._occasion(tuple(question), given, bool(brief.about or any(brief.descriptions)))
 
     def narrate(
         self,
@@ -95,14 +98,9 @@ class AdapterNarrator:
             if not (drafts := _enough(attempts, owed, due)):
                 raise ModelError(f"the narrator found no sound sentence for photo {index + 1}: try another seed")
             scores = self._critics.score(list(drafts), brief, told)
-            choice = ranked(list(map(Candidate, drafts, drafts.values(), scores)), brief.voice, told, wanted)
+            choice = ranked(list(map(Candidate, drafts, drafts.values(), scores)), brief, told, wanted)
             told.append(choice[0].text)
             yield choice
-
-    def _likeliest(self, tokens: tuple[int, ...]) -> str | None:
-        context, prompt = Context(self._decoder, self._factors), self._decoder.embed(tokens)
-        (row,) = context.generate(prompt, lambda _, logits: int(logits.argmax()), {self._prompt.end}, OCCASION_TOKENS)
-        return self._decoder.tokenizer.decode(row.tokens).strip() if row.ended else None
 
     def _for_description(self, brief: Brief, index: int) -> Steering | None:
         """The names and relations in a photo's description are true of that photo alone."""
