@@ -25,6 +25,7 @@ NOTES = [
     ("Back in Reykjavík with cousin DeShawn", ["Reykjavík", "DeShawn"]),
     ("Bill showed everyone around Tulsa", ["Bill", "Tulsa"]),
 ]
+STUFFED = r"(?i)\b(happ|glad|lov|excit|laugh|amaz|proud|peace|nostalg|surpris|sad|nervous|annoy).*\b\1"
 OTHER_VOICE = {"i": "we|us|our", "we": "i|me|my", "they": "i|me|my|we|us|our"}
 RELATIVE = (
     r"\b(mom|mother|dad|father|parent|son|daughter|brother|sister|wife|husband|aunt|uncle|cousin|grand[mpfsdc]\w+)s?\b"
@@ -44,6 +45,7 @@ def main(plain_file):
             told = [scene.sentence for scene in story.scenes]
             whole = all(re.fullmatch(r"[A-Z][^.!?]+[.!]", text.replace("St.", "St")) for text in told)
             checks["stories with five whole sentences, none twice"].append(whole and len(set(told)) == 5)
+            checks["sentences with no feeling word twice"] += [not re.search(STUFFED, text) for text in told]
             checks["sentences in the voice"] += [
                 not re.search(rf"(?i)\b({OTHER_VOICE[story.voice]})\b", t) for t in told
             ]

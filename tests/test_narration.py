@@ -92,6 +92,7 @@ def test_voice(voice, about, chosen):
         ("Our little boy smiled at the tree.", None, "relative"),
         ("In this picture we smiled at a tree.", None, "picture"),
         ("We ended the day by the tree.", None, "ending"),
+        ("On our way out, we passed the tree.", None, "ending"),
         ("Our day began by the tall tree.", None, "beginning"),
         ("We came in from the cold!", None, "repeat"),
         ("We smiled at the the tree.", None, "repeat"),

@@ -36,7 +36,7 @@ def parse_story(path: Path) -> Story:
     if _is_file(path) and path.stat().st_size > MAX_MEGABYTES * 1e6:
         raise InputError(f"{path} is past the limit of {MAX_MEGABYTES} MB for a story file")
     fields = read_json(path)
-    if not isinstance(fields, dict) or not isinstance(fields.get("format"), int):
+    if not isinstance(fields, dict) or not isinstance(fields.get("format"), int | float):
         raise InputError(f"{path} is not a story file: `photale tell -o story.json` writes one")
     if fields["format"] != FORMAT:
         raise InputError(f"{path} has format {fields['format']}: upgrade Photale to open it")
