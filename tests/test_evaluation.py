@@ -15,6 +15,7 @@ from photale.evaluation.intervals import bootstrap
 from photale.evaluation.tokens import tokenised
 from photale.evaluation.wording import non_redundancy, novelty, stock_phrase
 from photale.models import Models
+from photale.narration.ranker import Candidate
 
 REFERENCES = {
     "1": ["A dog runs on the beach.", "A dog by the sea."],
@@ -112,8 +113,11 @@ def test_an_interval_is_two_standard_errors_wide():
 
 def test_evaluate_end_to_end(cli, tiny, trained, photo, tmp_path, monkeypatch, no_java):
     class Echo:
-        def narrate(self, brief, rng):
-            return (f"We felt {EMOTIONS[distribution.argmax()]} there." for distribution in brief.arc)
+        def occasion(self, brief):
+            return None
+
+        def narrate(self, brief, *_):
+            return ([Candidate(f"We felt {EMOTIONS[wanted.argmax()]} there.", 0, {})] for wanted in brief.arc)
 
     monkeypatch.setattr(Models, "narrator", Echo())
     monkeypatch.setattr("photale.parts.SHIPPED", trained)

@@ -131,6 +131,13 @@ def test_arcs_fit_and_vary(storyteller):
     assert len(set(party)) >= 4 and len(set(graves)) >= 4
 
 
+def test_a_general_occasion_does_not_cheer_up_graves(storyteller, monkeypatch):
+    monkeypatch.setattr(storyteller.models.narrator, "occasion", lambda brief: "a day out")
+    scenes = tuple(photale.Scene("", caption) for caption in ("A cemetery gate.", "A row of graves.", "A headstone."))
+    briefs = [storyteller._plan(photale.Story(scenes, 0, "we"), np.random.default_rng(seed)) for seed in range(20)]
+    assert not any(brief.arc[:, EMOTIONS.index("joy")].any() for brief in briefs)
+
+
 def test_the_note_can_make_ordinary_photos_grave(storyteller):
     drawn = arcs(storyteller, ["People sit at a table.", "A garden."], "After Uncle Joe's funeral")
     assert not {"joy", "amusement", "excitement"} & set().union(*drawn)

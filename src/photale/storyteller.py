@@ -19,6 +19,7 @@ from photale.metadata.sidecars import description
 from photale.models import Models
 from photale.narration.about import gist, tidy_about
 from photale.narration.narrator import CANDIDATES
+from photale.narration.occasion import GENERAL
 from photale.narration.prompt import Brief
 from photale.narration.ranker import Candidate
 from photale.narration.voice import choose_voice
@@ -114,7 +115,8 @@ class Storyteller:
         shown = None if note else shown_occasion([scene.events for scene in story.scenes])
         occasion, wishes = shown or self.models.narrator.occasion(brief), list(map(wish_of, story.scenes))
         scenes = [brief.scene(index) for index in range(len(wishes))]
-        arc = self.models.generator.arc(scenes, album_note(note, occasion), wishes, rng)
+        known = None if occasion in GENERAL else occasion  # or "a day out" would cheer up a graveyard
+        arc = self.models.generator.arc(scenes, album_note(note, known), wishes, rng)
         return replace(brief, arc=arc, occasion=occasion)
 
     def _looked(self, story: Story, skip: OnError, progress: bool) -> Story:

@@ -12,7 +12,7 @@ from photale.parts import Tensors
 
 NOISE = 16
 NOISE_SCALE = 0.1  # near the size of one number in a unit meaning vector
-MIN_P = 0.25  # an emotion less likely than this, beside the likeliest, is never drawn
+MIN_P = 0.35  # an emotion less likely than this, beside the likeliest, is never drawn
 
 
 def album_note(about: str | None, occasion: str | None) -> str:
