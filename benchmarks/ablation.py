@@ -22,14 +22,14 @@ SMOOTH = 9  # steps
 
 
 def plot_rewards(folder):
-    plot = Figure((11, 2.6), layout="constrained")
+    plot = Figure((11, 2.9), layout="constrained")
     for axes, measure in zip(plot.subplots(1, 4), ["reward", *WEIGHTS], strict=True):
         for name in NAMES:
             lines = (folder / name / f"narrator-reward-{name}.curves.jsonl").read_text().splitlines()
             curve = np.convolve([json.loads(line)[measure] for line in lines], np.ones(SMOOTH) / SMOOTH, "valid")
             axes.plot(np.arange(len(curve)) + SMOOTH, curve, label=name)
         axes.set(title=measure.replace("_", " "), xlabel="step")
-    plot.axes[0].legend(frameon=False)
+    plot.legend(plot.axes[0].lines, NAMES, frameon=False, loc="outside lower center", ncols=len(NAMES))
     plot.savefig(folder / "rewards.png", dpi=90)
 
 
