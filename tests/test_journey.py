@@ -85,8 +85,8 @@ def test_from_dropped_photos_to_a_book(page, tmp_path):
         scene(1).locator(".alternatives button").first.click()
         saved(page)
 
-        page.get_by_label("Mood").select_option("calm")
-        expect(scene(2)).to_have_class("writing")
+        with page.expect_request("**/tell"):
+            page.get_by_label("Mood").select_option("calm")
         page.get_by_label("Sentence 1").fill(WORDS)  # while the story is being told
         page.keyboard.press("Tab")
         told = saved(page)
