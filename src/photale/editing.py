@@ -6,7 +6,7 @@ from pathlib import Path
 from photale.emotion.emotions import shares
 from photale.emotion.wishes import Wish, read_wishes
 from photale.errors import InputError
-from photale.narration.about import MAX_CHARACTERS
+from photale.narration.about import check_length
 from photale.photos.album import Album
 from photale.story import Own, Scene, Story
 
@@ -51,8 +51,7 @@ def with_caption(scene: Scene, caption: str | None) -> Scene:
 
 def checked(text: str | None, name: str) -> str | None:
     """A person's words as they typed them, or None if they are blank."""
-    if text and len(text) > MAX_CHARACTERS:
-        raise InputError(f"the {name} has {len(text)} characters, and the limit is {MAX_CHARACTERS}")
+    check_length(text, name)
     return (text or "").strip() or None
 
 

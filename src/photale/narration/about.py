@@ -22,10 +22,14 @@ _AFTER_A_NAME = re.compile(
 )
 
 
+def check_length(text: str | None, name: str) -> None:
+    if text and len(text) > MAX_CHARACTERS:
+        raise InputError(f"the {name} has {len(text)} characters, and the limit is {MAX_CHARACTERS}")
+
+
 def tidy_about(about: str | None) -> str | None:
     """One line of text, or None for a blank note."""
-    if about and len(about) > MAX_CHARACTERS:
-        raise InputError(f"the about note has {len(about)} characters, and the limit is {MAX_CHARACTERS}")
+    check_length(about, "about note")
     if about and re.search("[\ud800-\udfff]", about):
         raise InputError("the about note is not valid text: check that your terminal uses UTF-8")
     return _one_line(about or "") or None

@@ -52,8 +52,7 @@ def gather(paths: Paths, max_photos: int | None = None, progress: bool = False) 
         else:
             shots.append(shot_of(path))
             album.named.add(path)
-    if not all(shot.time.tzinfo for shot in shots if shot.time):
-        shots = list(map(_by_the_clock, shots))
+    shots = _comparable(shots)
     spare = [shot for shot in shots if shot.path not in album.named]
     unreadable = len(album.skipped)
     chosen = set(map(id, _choose(spare, room, album, progress))) if spare and room else set()
@@ -91,15 +90,15 @@ def _in_capture_order(folder: Path, album: Album) -> list[Shot]:
             album.skip(path, error)
     if not shots:
         raise InputError(f"there are no readable photos in {folder}")
-    dated = [shot for shot in shots if shot.time]
-    if not all(shot.time and shot.time.tzinfo for shot in dated):
-        dated = list(map(_by_the_clock, dated))
+    dated = [shot for shot in _comparable(shots) if shot.time]
     return sorted(dated, key=lambda shot: shot.time or 0) + [shot for shot in shots if not shot.time]
 
 
-def _by_the_clock(shot: Shot) -> Shot:
+def _comparable(shots: list[Shot]) -> list[Shot]:
     """Unless every photo has a time zone, only the clocks' faces can be compared."""
-    return replace(shot, time=shot.time.replace(tzinfo=None)) if shot.time else shot
+    if all(shot.time.tzinfo for shot in shots if shot.time):
+        return shots
+    return [replace(shot, time=shot.time.replace(tzinfo=None)) if shot.time else shot for shot in shots]
 
 
 def _choose(spare: list[Shot], count: int, album: Album, progress: bool) -> list[Shot]:
